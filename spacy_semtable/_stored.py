@@ -1,0 +1,80 @@
+"""What all stored formats share: a version that is checked, and tensors with a description."""
+
+import json
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import safetensors.torch
+from torch import Tensor
+
+SHIPPED = Path(__file__).parent / "weights"
+
+
+def check_version(what: str, found: Any, newest: int) -> None:
+    if found not in range(1, newest + 1):
+        raise ValueError(
+            f"Cannot read {what} of format version {found}: this spacy-semtable reads up to "
+            f"version {newest}. Upgrade spacy-semtable."
+        )
+
+
+def pack_tensors(
+    kind: str, version: int, tensors: Mapping[str, Tensor], meta: Mapping[str, Any]
+) -> bytes:
+    described = json.dumps({"format": kind, "version": version, **meta}, separators=(",", ":"))
+    plain = {name: value.detach().cpu().contiguous() for name, value in tensors.items()}
+    return safetensors.torch.save(plain, {"semtable": described})
+
+
+def read_description(data: bytes) -> dict[str, Any]:
+    """The safetensors library gives a header's metadata for files only, not for bytes."""
+    try:
+        header = json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")])
+        return json.loads(header["__metadata__"]["semtable"])
+    except (ValueError, KeyError, TypeError) as error:
+        raise ValueError("These weights are damaged, or are not spacy-semtable's.") from error
+
+
+def unpack_tensors(kind: str, newest: int, data: bytes) -> tuple[dict[str, Tensor], dict[str, Any]]:
+    meta = read_description(data)
+    if meta["format"] != kind:
+        raise ValueError(f"Expected {kind} weights, but these are {meta['format']} weights.")
+    check_version(f"{kind} weights", meta["version"], newest)
+    try:
+        return safetensors.torch.load(data), meta
+    except safetensors.SafetensorError as error:
+        raise ValueError(f"These {kind} weights are damaged: {error}") from error
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Give a scratch path that takes the place of `path` only if the block succeeds."""
+    if path.exists() and not path.is_file() and not path.is_dir():
+        yield path  # a device or a pipe, such as /dev/stdout
+        return
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def find_weights(source: str, kind: str) -> Path:
+    """The file behind a `pretrained` setting: shipped weights, a file, or a pipeline's folder."""
+    shipped = {"labeller": {"default": "labeller"}, "support": {n: n for n in ("default", "fast")}}
+    if source in shipped[kind]:
+        return SHIPPED / f"{shipped[kind][source]}.safetensors"
+    path = Path(source).expanduser()
+    for found in (path, path / kind, *sorted(path.glob(f"*/{kind}"))):
+        if found.is_file():
+            return found
+    raise OSError(
+        f"No {kind} weights at '{source}'. Give {' or '.join(map(repr, shipped[kind]))}, a "
+        ".safetensors file, or the folder of a saved pipeline."
+    )

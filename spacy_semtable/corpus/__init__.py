@@ -1,0 +1,1 @@
+"""Readers, downloads and conversion of training data."""

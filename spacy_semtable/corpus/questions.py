@@ -1,0 +1,176 @@
+"""Reads question files: HotpotQA's JSON, JSON Lines and Parquet, or our own lines."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, ValidationError
+
+from ..document import limits
+from ..document.passages import Passage, read_passages, read_question
+
+Key = tuple[int, int]  # (passage index, sentence index)
+
+
+@dataclass(frozen=True)
+class Question:
+    """`facts` is None without labels, and empty for a question with no answer.
+
+    A fact whose title names no passage has a negative passage index, so it counts as a miss.
+    """
+
+    id: str | int
+    text: str
+    passages: list[Passage]
+    facts: frozenset[Key] | None = None
+    type: str | None = None
+    by_title: bool = False  # HotpotQA tells facts apart by title, not by position
+
+    def keeping(self, indices: list[int]) -> "Question":
+        """The same question with only these passages."""
+        moved = {old: new for new, old in enumerate(indices)}
+        kept = {(moved.get(p, p), i) for p, i in self.facts or () if p in moved or p < 0}
+        facts = None if self.facts is None else frozenset(kept)
+        return replace(self, passages=[self.passages[p] for p in indices], facts=facts)
+
+    def gold_passages(self) -> list[int]:
+        if self.facts is None:
+            raise ValueError(f"Question {self.id} has no facts, so its gold passages are unknown.")
+        return sorted({p for p, _ in self.facts if p >= 0})
+
+    def as_record(self) -> dict[str, Any]:
+        passages = [
+            {"title": p.title, **({"text": p.text} if p.given is None else {"sentences": p.given})}
+            for p in self.passages
+        ]
+        facts = [{"passage_index": p, "sentence_index": i} for p, i in sorted(self.facts or ())]
+        return {"id": self.id, "question": self.text, "passages": passages, "facts": facts}
+
+
+def _rows(value: Any) -> Any:
+    """Hugging Face stores a list of pairs as two columns."""
+    if isinstance(value, dict) and len(value) == 2 and "title" in value:
+        (other,) = value.keys() - {"title"}
+        if isinstance(value["title"], list) and isinstance(value[other], list):
+            return list(zip(value["title"], value[other], strict=True))
+    return value
+
+
+class _Fact(BaseModel):
+    passage_index: int = Field(ge=0)
+    sentence_index: int = Field(ge=0)
+
+
+class _Record(BaseModel):
+    id: str | int | None = Field(None, validation_alias=AliasChoices("id", "_id"))
+    question: str
+    passages: Annotated[Any, BeforeValidator(_rows)] = Field(
+        validation_alias=AliasChoices("passages", "context")
+    )
+    facts: list[_Fact] | None = None
+    supporting_facts: Annotated[list[tuple[str, int]] | None, BeforeValidator(_rows)] = None
+    type: Any = None
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A record that has been read but not checked. `value` is a line of text or parsed JSON."""
+
+    path: str
+    number: int  # counts records from 1
+    value: Any
+    line: int | None = None
+
+    @property
+    def position(self) -> str:
+        line = f" (line {self.line})" if self.line not in (None, self.number) else ""
+        return f"{self.path}, record {self.number}{line}"
+
+    def parse(self) -> Question:
+        try:
+            return self._question()
+        except ValidationError as error:
+            first = error.errors()[0]
+            problem = f"{'.'.join(map(str, first['loc']))}: {first['msg']}."
+        except json.JSONDecodeError as error:
+            problem = (
+                f"not valid JSON ({error.msg}, column {error.colno}). Put one record on a line."
+            )
+        except (TypeError, ValueError, RecursionError) as error:
+            problem = str(error)
+        raise ValueError(f"{self.position}: {problem}")
+
+    def _question(self) -> Question:
+        value = self.value
+        if self.line is not None:
+            if len(value) > limits.RECORD_CHARS:
+                raise ValueError(f"longer than the limit of {limits.RECORD_CHARS:,} characters.")
+            value = json.loads(value)
+        if not isinstance(value, dict):
+            raise TypeError("a record must be an object with a question and passages.")
+        record = _Record.model_validate(value)
+        text, passages = read_question(record.question), read_passages(record.passages)
+        facts = None
+        if record.facts is not None:
+            facts = frozenset((fact.passage_index, fact.sentence_index) for fact in record.facts)
+            if (last := max((p for p, _ in facts), default=-1)) >= len(passages):
+                raise ValueError(f"a fact is in passage {last}, but there are {len(passages)}.")
+        elif record.supporting_facts is not None:
+            index = {passage.title: p for p, passage in reversed(list(enumerate(passages)))}
+            facts = frozenset(
+                (index.setdefault(title, -1 - len(index)), i)
+                for title, i in record.supporting_facts
+            )
+        id_ = self.number if record.id is None else record.id
+        kind = None if record.type is None else str(record.type)
+        return Question(id_, text, passages, facts, kind, record.supporting_facts is not None)
+
+
+def read_entries(path: Path) -> Iterator[Entry]:
+    """JSON Lines and Parquet are streamed; a JSON array is read whole."""
+    try:
+        yield from _parquet(path) if path.suffix.lower() == ".parquet" else _text(path)
+    except UnicodeDecodeError:
+        raise ValueError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def read_questions(path: Path) -> Iterator[Question]:
+    return (entry.parse() for entry in read_entries(path))
+
+
+def _parquet(path: Path) -> Iterator[Entry]:
+    import pyarrow.parquet
+
+    try:
+        with pyarrow.parquet.ParquetFile(path, buffer_size=1 << 20, pre_buffer=False) as file:
+            rows = (row for batch in file.iter_batches(64) for row in batch.to_pylist())
+            for number, row in enumerate(rows, 1):
+                yield Entry(str(path), number, row)
+    except pyarrow.ArrowInvalid as error:
+        raise ValueError(f"{path} is not a readable Parquet file: {error}") from None
+
+
+def _text(path: Path) -> Iterator[Entry]:
+    with path.open(encoding="utf-8-sig") as file:
+        number = 0
+        for line, text in enumerate(iter(lambda: file.readline(limits.RECORD_CHARS + 1), ""), 1):
+            if not number and (text.lstrip().startswith("[") or text.strip() == "{"):
+                yield from _whole(path, "\n" * (line - 1) + text + file.read())
+            elif text.strip():
+                number += 1
+                # Files that were joined keep their byte order marks.
+                yield Entry(str(path), number, text.removeprefix("\ufeff"), line)
+                while len(text) > limits.RECORD_CHARS and not text.endswith("\n"):
+                    text = file.readline(limits.RECORD_CHARS + 1)
+
+
+def _whole(path: Path, text: str) -> Iterator[Entry]:
+    try:
+        values = json.loads(text)
+    except json.JSONDecodeError as error:
+        where = f"line {error.lineno}, column {error.colno}"
+        raise ValueError(f"{path} is not valid JSON: {error.msg} at {where}.") from None
+    for number, value in enumerate(values if isinstance(values, list) else [values], 1):
+        yield Entry(str(path), number, value)

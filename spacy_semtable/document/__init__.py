@@ -1,0 +1,1 @@
+"""Questions, passages and sentences in a Doc."""

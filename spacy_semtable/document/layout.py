@@ -1,0 +1,140 @@
+"""Where the question, passages and sentences lie in a Doc's text."""
+
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from spacy.attrs import IDX, SENT_START
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+
+from .._stored import check_version
+from . import limits
+from .passages import read_passages, read_question
+from .sentences import split_sentences, trimmed
+from .tokens import tokenise
+
+_KEY, _VERSION = "semtable.layout", 1
+_GAP = "\n\n"
+_BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
+
+Offsets = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Place:
+    """A passage in a Doc. Offsets count the Doc's characters; a blank sentence is empty."""
+
+    start: int
+    end: int
+    sentences: list[Offsets]
+    title: str | None = None
+    id: Any = None
+    meta: Any = None
+
+
+@dataclass(frozen=True)
+class Layout:
+    question: list[Offsets]  # its sentences
+    passages: list[Place]
+
+    def sentences(self) -> list[Offsets]:
+        """Every sentence that is not blank, the question's first."""
+        return self.question + [
+            s for place in self.passages for s in place.sentences if s[0] < s[1]
+        ]
+
+
+def make_question_doc(nlp: Language, question: str, passages: Iterable[Any]) -> Doc:
+    """Build one Doc from a question and its passages, ready to be given to `nlp`.
+
+    A passage is a string, a dict (`text` or `sentences`; optional `title`, `id` and `meta`), or a
+    pair `[title, [sentences]]`.
+    """
+    question, read = read_question(question), read_passages(passages)
+    places, at = [], len(question)
+    for passage in read:
+        start = at + len(_GAP)
+        at = start + len(passage.text)
+        sentences = [(start + i, start + j) for i, j in passage.sentences]
+        places.append(Place(start, at, sentences, passage.title, passage.id, passage.meta))
+    layout = Layout(split_sentences(question), places)
+    starts = [start for start, _ in layout.sentences()]
+    doc = tokenise(nlp, _GAP.join([question, *(passage.text for passage in read)]), starts)
+    _mark_starts(doc, starts)
+    write_layout(doc, layout)
+    return doc
+
+
+def write_layout(doc: Doc, layout: Layout) -> None:
+    # JSON keeps a user's lists as lists, where a Doc's own storage would make them tuples.
+    passages = [[p.start, p.end, p.sentences, p.title, p.id, p.meta] for p in layout.passages]
+    doc.user_data[_KEY] = {"version": _VERSION, "json": json.dumps([layout.question, passages])}
+
+
+def read_layout(doc: Doc) -> Layout | None:
+    stored = doc.user_data.get(_KEY)
+    if stored is None:
+        return None
+    check_version("a Doc's passages", stored.get("version"), _VERSION)
+    question, passages = json.loads(stored["json"])
+    places = [Place(i, j, [(a, b) for a, b in found], *rest) for i, j, found, *rest in passages]
+    return Layout([(a, b) for a, b in question], places)
+
+
+def find_layout(doc: Doc) -> Layout | None:
+    """The stored layout, or that of plain text whose first sentence is a question."""
+    if (stored := read_layout(doc)) is not None:
+        return stored
+    text = doc.text
+    sentences = split_sentences(text)
+    if not sentences or not text[slice(*sentences[0])].rstrip("\"'”’)!").endswith(("?", "？")):
+        return None
+    start, before = sentences[0]
+    limits.check("The question", before - start, limits.QUESTION_CHARS)
+    groups: list[list[Offsets]] = []
+    for start, end in sentences[1:]:
+        if not groups or _BLANK_LINE.search(text, before, start):
+            groups.append([])
+        groups[-1].append((start, end))
+        before = end
+    limits.check("The text", len(groups), limits.PASSAGES, "passages")
+    return Layout(sentences[:1], [Place(group[0][0], group[-1][1], group) for group in groups])
+
+
+def find_sentences(doc: Doc) -> list[Offsets]:
+    """Any Doc's sentences: our own records, or else its boundaries, or else a new split."""
+    if (layout := read_layout(doc)) is not None:
+        return layout.sentences()
+    text = doc.text
+    if doc.has_annotation("SENT_START"):
+        found = [trimmed(text, each.start_char, each.end_char) for each in doc.sents]
+    else:
+        starts = doc.to_array(IDX).astype("int64")
+        tokens = np.searchsorted(starts, [start for start, _ in split_sentences(text)], "right") - 1
+        cuts = [*dict.fromkeys(starts[tokens].tolist()), len(text)]
+        found = [trimmed(text, start, end) for start, end in zip(cuts, cuts[1:], strict=False)]
+    return [(start, end) for start, end in found if start < end]
+
+
+def set_missing_boundaries(doc: Doc, starts: list[int]) -> None:
+    if not doc.has_annotation("SENT_START"):
+        _mark_starts(doc, starts)
+
+
+def _mark_starts(doc: Doc, starts: list[int]) -> None:
+    """Every token gets a value, or a parser would split further."""
+    marks = np.full(len(doc), -1, "int64")
+    marks[np.searchsorted(doc.to_array(IDX).astype("int64"), starts[1:], "right") - 1] = 1
+    marks[0] = 1
+    doc.from_array([SENT_START], marks.view("uint64"))
+
+
+def span_at(doc: Doc, start: int, end: int, label: str = "") -> Span:
+    """The tokens that hold these characters, however the Doc was retokenised."""
+    span = doc.char_span(start, end, label=label, alignment_mode="expand")
+    assert span is not None
+    return span

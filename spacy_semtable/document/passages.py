@@ -1,0 +1,95 @@
+"""Checks a question and its passages, in any of the forms that users give them."""
+
+import json
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, islice
+from typing import Any
+
+from . import limits
+from .sentences import split_sentences, trimmed
+
+_KEYS = ("text", "sentences", "title", "id", "meta")
+
+
+@dataclass(frozen=True)
+class Passage:
+    text: str
+    title: str | None = None
+    id: Any = None
+    meta: Any = None
+    given: tuple[str, ...] | None = None
+
+    @cached_property
+    def sentences(self) -> list[tuple[int, int]]:
+        """Each sentence's offsets in `text`, without outer spaces. A blank one is empty."""
+        if self.given is None:
+            return split_sentences(self.text)
+        cuts = list(accumulate(map(len, self.given), initial=0))
+        return [trimmed(self.text, start, end) for start, end in zip(cuts, cuts[1:], strict=False)]
+
+
+def _string(value: Any, what: str) -> str:
+    if not isinstance(value, str):
+        found = "null" if value is None else type(value).__name__
+        raise TypeError(f"{what} must be a string, not {found}.")
+    try:
+        value.encode()
+    except UnicodeEncodeError as error:
+        raise ValueError(f"{what} has half of a surrogate pair at {error.start}.") from None
+    return str(value)
+
+
+def _is_list(value: Any) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping | Set)
+
+
+def _passage(value: Any, name: str) -> Passage:
+    if isinstance(value, Passage):
+        return value
+    if isinstance(value, str):
+        value = {"text": value}
+    elif isinstance(value, list | tuple) and len(value) == 2 and _is_list(value[1]):
+        value = {"title": value[0], "sentences": value[1]}
+    elif not isinstance(value, Mapping):
+        raise TypeError(f"The {name} must be a string, a dict or a pair [title, [sentences]].")
+    if unknown := [key for key in value if key not in _KEYS]:
+        raise ValueError(f"The {name} has the key {unknown[0]!r}. It may have {', '.join(_KEYS)}.")
+    text, given, title, id_, meta = map(value.get, _KEYS)
+    if (text is None) == (given is None):
+        raise ValueError(f"The {name} needs either 'text' or 'sentences', and not both.")
+    if given is not None:
+        if not _is_list(given):
+            raise TypeError(f"The sentences of {name} must be a list of strings.")
+        given = tuple(_string(each, f"Sentence {i} of {name}") for i, each in enumerate(given))
+        longest = max(map(len, given), default=0)
+        limits.check(f"A sentence of {name}", longest, limits.SENTENCE_CHARS)
+        text = "".join(given)
+    if title is not None:
+        title = _string(title, f"The title of {name}")
+        limits.check(f"The title of {name}", len(title), limits.SENTENCE_CHARS)
+    if id_ is not None or meta is not None:
+        try:
+            json.dumps([id_, meta])
+        except (TypeError, ValueError) as error:
+            raise TypeError(f"The id and meta of {name} must be JSON: {error}.") from None
+    return Passage(_string(text, f"The text of {name}"), title, id_, meta, given)
+
+
+def read_question(question: Any) -> str:
+    limits.check("The question", len(_string(question, "The question")), limits.QUESTION_CHARS)
+    if not question.strip():
+        raise ValueError("The question is empty.")
+    return question.strip()
+
+
+def read_passages(passages: Any) -> list[Passage]:
+    if not _is_list(passages):
+        raise TypeError(f"The passages must be a list, not {type(passages).__name__}.")
+    passages = list(islice(passages, limits.PASSAGES + 1))
+    if len(passages) > limits.PASSAGES:
+        raise ValueError(f"The question has more passages than the limit of {limits.PASSAGES:,}.")
+    read = [_passage(value, f"passage {i}") for i, value in enumerate(passages)]
+    limits.check("The passages' text", sum(len(p.text) for p in read), limits.RECORD_CHARS)
+    return read

@@ -1,0 +1,5 @@
+"""Semantic role labelling."""
+
+from .frames import Frame
+
+__all__ = ["Frame"]

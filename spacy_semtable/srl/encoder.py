@@ -1,0 +1,70 @@
+"""The base encoder: loading it, and turning words into its pieces."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+from tokenizers import Tokenizer
+from torch import Tensor
+
+DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+# Only a word's first and last pieces are read, so the middle of a web address can go.
+_MOST_PIECES = 6
+
+
+class Pieces:
+    """Splits words into the encoder's word pieces."""
+
+    def __init__(self, tokenizer_json: str) -> None:
+        self.json = tokenizer_json
+        self._tokenizer = tokenizer = Tokenizer.from_str(tokenizer_json)
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is only text
+        self.first, self.last = tokenizer.encode("").ids
+        self.of = lru_cache(maxsize=100_000)(self._split)
+
+    def _split(self, word: str) -> tuple[int, ...]:
+        ids = self._tokenizer.encode(word, add_special_tokens=False).ids
+        return tuple(ids[: _MOST_PIECES - 1] + ids[_MOST_PIECES - 1 :][-1:])
+
+    def visible(self, words: Sequence[str]) -> list[int]:
+        """The positions of the words that have pieces: not spaces or invisible characters."""
+        return [i for i, word in enumerate(words) if self.of(word)]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Pieces, (self.json,)
+
+
+def load_base(encoder: str) -> tuple[Any, Pieces]:
+    """Load a BERT-type encoder through spacy-transformers, by name or from a folder."""
+    from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
+    from transformers.utils import logging
+
+    bars = logging.is_progress_bar_enabled()
+    logging.disable_progress_bar()
+    try:
+        loaded = huggingface_from_pretrained(encoder, {}, {})
+    except (OSError, ValueError) as error:
+        raise OSError(
+            f"Cannot load the encoder '{encoder}'. Without a network, download {DEFAULT_ENCODER} "
+            "from Hugging Face on another machine and give its folder as the `encoder` setting "
+            "(--encoder), or use the `fast` model (--model fast), which needs no encoder."
+        ) from error
+    finally:
+        if bars:
+            logging.enable_progress_bar()
+    if (kind := loaded.transformer.config.model_type) != "bert":
+        raise ValueError(f"The encoder '{encoder}' is a {kind} model; the labeller needs a BERT.")
+    loaded.transformer.pooler = None
+    return loaded.transformer, Pieces(loaded.tokenizer.backend_tokenizer.to_str())
+
+
+def digest(tensors: Mapping[str, Tensor]) -> str:
+    """The SHA-256 of named tensors, whatever file they came from."""
+    sha = hashlib.sha256()
+    for name in sorted(tensors):
+        sha.update(name.encode())
+        sha.update(tensors[name].detach().cpu().contiguous().numpy().data)
+    return sha.hexdigest()

@@ -1,0 +1,85 @@
+"""Readable names for roles: PropBank's own where they are given, and otherwise made by rule."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import srsly
+
+Names = Mapping[str, Mapping[str, str]]  # roleset -> role -> name
+
+_GENERAL = {
+    "V": "action", "ARG0": "doer", "ARG1": "thing affected", "ARG2": "other party or result",
+    "ARG3": "starting point or extra", "ARG4": "end point", "ARG5": "direction",
+    "ARGM-TMP": "time", "ARGM-LOC": "place", "ARGM-MNR": "manner", "ARGM-CAU": "cause",
+    "ARGM-PRP": "purpose", "ARGM-PNC": "purpose", "ARGM-DIR": "direction", "ARGM-GOL": "goal",
+    "ARGM-EXT": "extent", "ARGM-NEG": "negation", "ARGM-MOD": "modal verb",
+    "ARGM-COM": "companion", "ARGM-ADV": "circumstance", "ARGM-PRD": "description",
+    "ARGM-ADJ": "description", "ARGM-DIS": "linking word", "ARGM-REC": "reflexive",
+    "ARGM-LVB": "light verb", "ARGM-PRR": "action", "ARGM-CXN": "comparison",
+}  # fmt: skip
+_SPECIAL = {
+    "be": {"ARG1": "thing described", "ARG2": "description"},
+    "become": {"ARG1": "thing that changes", "ARG2": "result"},
+    "bear": {"ARG0": "bearer", "ARG1": "one born"},
+    "die": {"ARG1": "one who died"},
+    "have": {"ARG0": "owner", "ARG1": "thing owned"},
+    "include": {"ARG1": "thing included", "ARG2": "group"},
+    "star": {"ARG0": "work", "ARG1": "star", "ARG2": "work"},
+}
+_MOVERS = frozenset(
+    "arrive begin come emerge exist fall go grow happen lie occur remain rise seem stay".split()
+)
+_PARTICIPLES = dict(
+    pair.split(":")
+    for pair in (
+        "break:broken bring:brought build:built buy:bought cast:cast catch:caught choose:chosen "
+        "cost:cost cut:cut do:done draw:drawn drink:drunk drive:driven eat:eaten feed:fed "
+        "feel:felt fight:fought find:found fly:flown forget:forgotten get:got give:given "
+        "hear:heard hide:hidden hit:hit hold:held keep:kept know:known lead:led leave:left "
+        "lend:lent let:let light:lit lose:lost make:made mean:meant meet:met pay:paid put:put "
+        "read:read ride:ridden run:run say:said see:seen seek:sought sell:sold send:sent set:set "
+        "shoot:shot show:shown shut:shut sing:sung speak:spoken spend:spent split:split "
+        "steal:stolen strike:struck take:taken teach:taught tell:told think:thought "
+        "throw:thrown understand:understood wear:worn win:won write:written"
+    ).split()
+)
+_DOUBLES = re.compile(r"^[^aeiou]*[aeiou][^aeiouwxy]$|(?:mit|fer|cur|trol)$")
+
+
+def base_role(role: str) -> str:
+    """The role that a continuation (C-), a reference (R-) or reported speech (-DSP) belongs to."""
+    return role.removeprefix("C-").removeprefix("R-").removesuffix("-DSP")
+
+
+def _with_ending(lemma: str, ending: str) -> str:
+    if _DOUBLES.search(lemma) and lemma not in ("offer", "suffer", "differ", "limit"):
+        return lemma + lemma[-1] + ending
+    return re.sub(r"(?<=[^aeiou])y$", "i", lemma).removesuffix("e") + ending
+
+
+def role_name(roleset: str | None, role: str, names: Names) -> str:
+    role = base_role(role)
+    if name := names.get(roleset or "", {}).get(role):
+        return name
+    lemma, *particles = (roleset or "").rpartition(".")[0].split("_")
+    if name := _SPECIAL.get(lemma, {}).get(role):
+        return name
+    if lemma and role == "ARG0":
+        latin = lemma.endswith(("ate", "ct", "edit", "visit", "invent", "govern", "vise"))
+        return _with_ending(lemma, "or" if latin else "er")
+    if lemma in _MOVERS and role == "ARG1":
+        return f"thing that {lemma}{'es' if lemma == 'go' else 's'}"
+    if lemma and role == "ARG1":
+        return " ".join(["thing", _PARTICIPLES.get(lemma) or _with_ending(lemma, "ed"), *particles])
+    return _GENERAL.get(role, "detail")
+
+
+def read_names(path: str) -> Names:
+    """Read a rolesets.json: {roleset: {"roles": {role: name}}}."""
+    rolesets: Any = srsly.read_json(Path(path))
+    try:
+        return {roleset: dict(entry["roles"]) for roleset, entry in rolesets.items()}
+    except (AttributeError, KeyError, TypeError):
+        raise ValueError(f'{path} must map each roleset to {{"roles": {{role: name}}}}.') from None

@@ -1,0 +1,124 @@
+"""The labeller's network: one encoder pass for a sentence, one small LSTM pass for a predicate."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from .batch import CASES
+from .encoder import Pieces
+from .inventory import Inventory
+from .records import KINDS
+
+REACH = 24
+_SENSE_WIDTH = 48
+
+
+def encode(bert: Any, pieces: Tensor, counts: Tensor, dropout: float = 0.0) -> Tensor:
+    """Run a BERT over sentences laid end to end. Only attention sees any padding."""
+    real = torch.arange(int(counts.max()), device=counts.device) < counts[:, None]
+    slots = real.flatten().nonzero()[:, 0]
+    spread = (real.flatten().cumsum(0) - 1).view(real.shape)
+    table = bert.embeddings
+    x = table.word_embeddings(pieces) + table.position_embeddings(slots % real.shape[1])
+    x = F.dropout(table.LayerNorm(x + table.token_type_embeddings.weight[0]), dropout)
+    shape = (*real.shape, bert.config.num_attention_heads, -1)
+    for layer in bert.encoder.layer:
+        inner, outer = layer.attention.self, layer.attention.output
+        query, key, value = (
+            part(x).index_select(0, spread.flatten()).view(shape).transpose(1, 2)
+            for part in (inner.query, inner.key, inner.value)
+        )
+        mixed = F.scaled_dot_product_attention(query, key, value, real[:, None, None, :])
+        mixed = mixed.transpose(1, 2).reshape(real.numel(), -1).index_select(0, slots)
+        x = outer.LayerNorm(x + F.dropout(outer.dense(mixed), dropout))
+        x = layer.output.LayerNorm(
+            x + F.dropout(layer.output.dense(layer.intermediate(x)), dropout)
+        )
+    return x
+
+
+class Head(nn.Module):
+    """Finds predicates among word vectors, then each one's roleset and arguments."""
+
+    def __init__(self, hidden: int, inventory: Inventory, width: int, depth: int) -> None:
+        super().__init__()
+        self.case = nn.Embedding(CASES, hidden)
+        self.kind = nn.Linear(hidden, 1 + len(KINDS))
+        self.tag = nn.Linear(hidden, max(1, len(inventory.tags)))
+        self.sense = nn.Linear(hidden, _SENSE_WIDTH)
+        self.senses = nn.Embedding(1 + len(inventory.rows), _SENSE_WIDTH)
+        self.word = nn.Linear(hidden, 2 * width)
+        self.predicate = nn.Linear(hidden, 3 * width)
+        self.distance = nn.Embedding(2 * REACH + 1, width)
+        self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in range(depth + 1))
+        self.lstms = nn.ModuleList(nn.LSTM(width, width, batch_first=True) for _ in range(depth))
+        self.mix = nn.Linear(width, width)
+        self.spans = nn.Linear(width, 3 * len(inventory.roles))
+        nn.init.normal_(self.case.weight, std=0.05)
+        nn.init.normal_(self.distance.weight, std=0.3)
+        nn.init.zeros_(self.senses.weight)
+        with torch.no_grad():
+            self.spans.bias.view(3, -1).copy_(torch.tensor([[-3.0], [-0.5], [-3.0]]))
+
+    def read_words(self, encoded: Tensor, edges: Tensor, cases: Tensor) -> Tensor:
+        return (encoded[edges[:, 0]] + encoded[edges[:, 1]]) / 2 + self.case(cases)
+
+    def read_frames(
+        self,
+        vectors: Tensor,
+        heads: Tensor,
+        words: Tensor,
+        mirror: Tensor,
+        senses: Tensor,
+        dropout: float = 0.0,
+    ) -> tuple[Tensor, Tensor]:
+        """Span scores (frames, words, 3, roles) and roleset scores (frames, candidates)."""
+        word, word_key = F.embedding(words, self.word(vectors)).chunk(2, -1)
+        own, own_key, late = self.predicate(vectors[heads])[:, None].chunk(3, -1)
+        distance = (words - heads[:, None]).clamp(-REACH, REACH) + REACH
+        x = word + own + word_key * own_key + self.distance(distance)
+        rows = torch.arange(len(words), device=words.device)[:, None]
+        flip = (rows * words.shape[1] + mirror).flatten()
+        # The layers alternate in direction. Padding stays last, so it never reaches a word.
+        for depth, lstm in enumerate(self.lstms):
+            read = self.norms[depth](x)
+            if depth % 2:
+                read = lstm(read.flatten(0, 1).index_select(0, flip).view_as(x))[0]
+                read = read.flatten(0, 1).index_select(0, flip).view_as(x)
+            else:
+                read = lstm(read)[0]
+            x = x + 2 * F.dropout(read, dropout)
+        spans = self.spans(F.gelu(self.mix(self.norms[-1](x)) + late))
+        fits = (self.senses(senses) * self.sense(vectors[heads])[:, None]).sum(-1)
+        return spans.unflatten(-1, (3, -1)), fits
+
+
+class Network(nn.Module):
+    """Encoder and head. It is empty until `fill`, because a factory must load nothing."""
+
+    def __init__(self, width: int, depth: int) -> None:
+        super().__init__()
+        self.width, self.depth = width, depth
+        self.dropout = 0.0
+        self.filled = False
+
+    def fill(self, bert: Any, pieces: Pieces, inventory: Inventory) -> None:
+        self.bert, self.pieces, self.inventory = bert, pieces, inventory
+        self.head = Head(bert.config.hidden_size, inventory, self.width, self.depth)
+        self.head.to(bert.device)
+        # Leaving these alone speeds training up and keeps our change to the base small.
+        bert.embeddings.requires_grad_(False)
+        bert.encoder.layer[0].requires_grad_(False)
+        self.filled = True
+
+    def forward(self, words: tuple[Tensor, ...], predicates: tuple[Tensor, ...]) -> tuple:
+        """Scores of kinds and tags for each word, and of spans and rolesets for given frames."""
+        pieces, counts, edges, cases, _ = words
+        heads, rows, mirror, _, senses, priors = predicates
+        dropout = self.dropout if self.training else 0.0
+        vectors = self.head.read_words(encode(self.bert, pieces, counts, dropout), edges, cases)
+        vectors = F.dropout(vectors, dropout)
+        spans, fits = self.head.read_frames(vectors, heads, rows, mirror, senses, dropout)
+        return self.head.kind(vectors), self.head.tag(vectors), spans, fits + priors
