@@ -1,0 +1,1 @@
+"""Builds the labeller's data from PropBank, and the treebanks that hold its words."""
