@@ -1,0 +1,1 @@
+"""AllenNLP's archives, JSON and predictor, without AllenNLP."""
