@@ -1,5 +1,7 @@
 """Find the sentences that support an answer, and say why."""
 
 from .document.layout import make_question_doc
+from .support.facts import Fact, Reason, explain
+from .tables.roles import ROLES
 
-__all__ = ["make_question_doc"]
+__all__ = ["ROLES", "Fact", "Reason", "explain", "make_question_doc"]

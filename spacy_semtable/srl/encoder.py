@@ -29,6 +29,10 @@ class Pieces:
         ids = self._tokenizer.encode(word, add_special_tokens=False).ids
         return tuple(ids[: _MOST_PIECES - 1] + ids[_MOST_PIECES - 1 :][-1:])
 
+    def vocabulary(self) -> list[str]:
+        ids = self._tokenizer.get_vocab()
+        return sorted(ids, key=ids.__getitem__)
+
     def visible(self, words: Sequence[str]) -> list[int]:
         """The positions of the words that have pieces: not spaces or invisible characters."""
         return [i for i, word in enumerate(words) if self.of(word)]

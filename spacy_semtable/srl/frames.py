@@ -1,5 +1,6 @@
 """Frames in a Doc: character offsets in `user_data`, with Spans built on access."""
 
+import sys
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,7 +12,7 @@ from spacy.tokens import Doc, Span
 from .._stored import check_version
 from ..document.layout import span_at
 from .names import Names, role_name
-from .records import VERB, Argument, FrameRecord
+from .records import VERB, Argument, FrameRecord, pack_frames, unpack_frames
 
 _KEY, _VERSION = "semtable.frames", 1
 
@@ -39,56 +40,51 @@ class Stretch(NamedTuple):
     frames: Sequence[FrameRecord]
 
 
-def _labelled(doc: Doc) -> Sequence[Any]:
-    """Sorted, disjoint (start, end, packed frames): the stretches of text that were labelled."""
+def _stored(doc: Doc) -> Mapping[str, Any]:
+    """Three columns for the sorted, disjoint stretches that were labelled, and role names."""
     stored = doc.user_data.get(_KEY)
     if stored is None:
-        return ()
+        return {"starts": (), "ends": (), "frames": (), "names": {}}
     check_version("a Doc's frames", stored.get("version"), _VERSION)
-    return stored["labelled"]
+    return stored
 
 
 def read_records(doc: Doc, start: int, end: int) -> list[FrameRecord] | None:
     """The frames whose predicate starts in these characters; None if they were never labelled."""
-    labelled = _labelled(doc)
-    first = bisect_right(labelled, start, key=itemgetter(1))
-    touching = labelled[first : bisect_left(labelled, end, key=itemgetter(0))]
+    stored = _stored(doc)
+    touching = range(bisect_right(stored["ends"], start), bisect_left(stored["starts"], end))
     if not touching:
         return None
-    key = itemgetter(0)
-    return [
-        FrameRecord.unpack(packed)
-        for _, _, frames in touching
-        for packed in frames[
-            bisect_left(frames, start, key=key) : bisect_left(frames, end, key=key)
-        ]
-    ]
+    found = []
+    for i in touching:
+        origin, frames = stored["starts"][i], unpack_frames(stored["frames"][i])
+        first, last = (bisect_left(frames, at - origin, key=itemgetter(0)) for at in (start, end))
+        found += [frame.shifted(origin) for frame in frames[first:last]]
+    return found
 
 
 def stored_names(doc: Doc) -> Names:
-    return doc.user_data.get(_KEY, {}).get("names", {})
+    return _stored(doc)["names"]
 
 
 def write_records(doc: Doc, stretches: Iterable[Stretch], names: Names | None = None) -> None:
     """Mark disjoint stretches of text as labelled with these frames, replacing what they had."""
-    new = [
-        [start, end, [frame.pack() for frame in sorted(frames, key=itemgetter(0))]]
-        for start, end, frames in stretches
-    ]
-    new.sort(key=itemgetter(0))
-    used = {frame[2] for _, _, frames in new for frame in frames} if names else ()
-    names = {**stored_names(doc), **{name: names[name] for name in used if names and name in names}}
-    kept = []
-    for start, end, frames in _labelled(doc):
+    stored, new = _stored(doc), sorted(stretches, key=itemgetter(0))
+    used = {f.roleset for stretch in new for f in stretch.frames if f.roleset} if names else set()
+    known = {name: dict(names[name]) for name in used if names and name in names}
+    rows, rests = [], []
+    for start, end, packed in zip(stored["starts"], stored["ends"], stored["frames"], strict=True):
         first = bisect_right(new, start, key=itemgetter(1))
-        for low, high, _ in new[first : bisect_left(new, end, key=itemgetter(0))]:
-            if start < low:
-                kept.append([start, low, [f for f in frames if start <= f[0] < low]])
-            start = high
-        if start < end:
-            kept.append([start, end, [f for f in frames if f[0] >= start]])
-    labelled = sorted(new + kept, key=itemgetter(0))
-    doc.user_data[_KEY] = {"version": _VERSION, "labelled": labelled, "names": names}
+        if covering := new[first : bisect_left(new, end, key=itemgetter(0))]:
+            edges = [start, *(at for stretch in covering for at in stretch[:2]), end]
+            rests += [(i, j) for i, j in zip(edges[::2], edges[1::2], strict=True) if i < j]
+        else:
+            rows.append((start, end, packed))
+    new += [Stretch(i, j, read_records(doc, i, j) or []) for i, j in rests]
+    rows += [(start, end, pack_frames(frames, start)) for start, end, frames in new]
+    rows.sort()
+    columns = {name: [row[i] for row in rows] for i, name in enumerate(("starts", "ends", "frames"))}
+    doc.user_data[_KEY] = {"version": _VERSION, **columns, "names": {**stored["names"], **known}}
 
 
 def _record(doc: Doc, frame: Frame) -> FrameRecord:
@@ -106,7 +102,7 @@ def _record(doc: Doc, frame: Frame) -> FrameRecord:
     )
 
 
-def _frame(doc: Doc, record: FrameRecord) -> Frame:
+def make_frame(doc: Doc, record: FrameRecord) -> Frame:
     predicate = span_at(doc, record.start, record.end, "V")
     arguments = [span_at(doc, start, end, role) for role, start, end in record.arguments]
     names = {a.role: role_name(record.roleset, a.role, stored_names(doc)) for a in record.arguments}
@@ -114,7 +110,7 @@ def _frame(doc: Doc, record: FrameRecord) -> Frame:
 
 
 def _get_doc(doc: Doc) -> list[Frame]:
-    return [_frame(doc, FrameRecord.unpack(f)) for _, _, frames in _labelled(doc) for f in frames]
+    return [make_frame(doc, record) for record in read_records(doc, 0, sys.maxsize) or ()]
 
 
 def _set_doc(doc: Doc, frames: Iterable[Frame] | None) -> None:
@@ -126,7 +122,7 @@ def _set_doc(doc: Doc, frames: Iterable[Frame] | None) -> None:
 
 def _get_span(span: Span) -> list[Frame] | None:
     records = read_records(span.doc, span.start_char, span.end_char)
-    return None if records is None else [_frame(span.doc, record) for record in records]
+    return None if records is None else [make_frame(span.doc, record) for record in records]
 
 
 def _set_span(span: Span, frames: Iterable[Frame]) -> None:

@@ -1,7 +1,9 @@
 """Frames as plain offsets, the form in which they are computed and stored."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+import json
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 VERB, NOUN, ADJECTIVE = KINDS = ("verb", "noun", "adjective")
 
@@ -30,13 +32,19 @@ class FrameRecord(NamedTuple):
         arguments = tuple(Argument(role, starts[i], ends[j - 1]) for role, i, j in self.arguments)
         return self._replace(start=starts[self.start], end=ends[self.end - 1], arguments=arguments)
 
-    def pack(self) -> list[Any]:
-        return [*self[:4], [list(argument) for argument in self.arguments]]
 
-    @classmethod
-    def unpack(cls, packed: Sequence[Any]) -> "FrameRecord":
-        start, end, roleset, kind, arguments = packed
-        return cls(start, end, roleset, kind, tuple(Argument(*each) for each in arguments))
+def pack_frames(frames: Iterable[FrameRecord], origin: int) -> str:
+    """Frames as JSON, with offsets counted from `origin`. A string is cheap to copy with a Doc."""
+    ordered = sorted(frames, key=lambda frame: frame.start)
+    return json.dumps([frame.shifted(-origin) for frame in ordered], separators=(",", ":"))
+
+
+@lru_cache(maxsize=8)
+def unpack_frames(packed: str) -> tuple[FrameRecord, ...]:
+    return tuple(
+        FrameRecord(start, end, roleset, kind, tuple(map(Argument._make, arguments)))
+        for start, end, roleset, kind, arguments in json.loads(packed)
+    )
 
 
 class GoldSentence(NamedTuple):

@@ -1,0 +1,1 @@
+"""Scores sentences from their tables, picks the facts and says why."""

@@ -1,0 +1,56 @@
+"""Shares a sentence's logit out among its inputs, by integrated gradients from empty tables."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+
+from .base import Arrays, Sheet, Source, SupportModel
+
+_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(24)
+
+
+@dataclass(frozen=True)
+class Scored:
+    """An article's tables with the model that scored them. `inputs` are those of `model.score`."""
+
+    model: SupportModel
+    sheet: Sheet
+    inputs: Arrays
+    scores: Sequence[float]
+
+    @classmethod
+    def of(cls, model: SupportModel, sheet: Sheet) -> "Scored":
+        with torch.no_grad():
+            logits, inputs = model.complete(model.tensors(sheet.inputs))
+            scores = model.calibrated(logits).double().sigmoid().tolist()
+        arrays = {name: tensor.cpu().numpy() for name, tensor in inputs.items()}
+        sheet.inputs.update(arrays)
+        return cls(model, sheet, arrays, scores)
+
+    def weigh(self, row: int) -> tuple[float, list[tuple[float, Source]]]:
+        """The logit of empty tables, and what each source adds to it, the largest first."""
+        steps = np.append((_NODES + 1) / 2, 0).astype("float32")
+        path = {name: np.multiply.outer(steps, each[row]) for name, each in self.inputs.items()}
+        with torch.inference_mode(False), torch.enable_grad():
+            inputs = {name: each.requires_grad_() for name, each in self.model.tensors(path).items()}
+            logits = self.model.calibrated(self.model.score(inputs))
+            total = logits[:-1] @ logits.new_tensor(_WEIGHTS / 2)
+            gradients = torch.autograd.grad(total, list(inputs.values()), materialize_grads=True)
+        slopes = {name: each.sum(0).cpu().numpy() for name, each in zip(inputs, gradients, strict=True)}
+        weighed = [
+            (float(sum(slopes[name][index] * value for name, index, value in source.parts)), source)
+            for source in self.sheet.sources(row, self.scores)
+        ]
+        return logits[-1].item(), sorted(weighed, key=lambda pair: -abs(pair[0]))
+
+    def explain(self, row: int) -> dict[str, Any]:
+        """The same as plain data, to be stored in a Doc."""
+        bias, weighed = self.weigh(row)
+        reasons = [
+            [w, s.table, s.line, s.role, s.span, s.matched_role, s.matched_span, s.linked, s.cells]
+            for w, s in weighed
+        ]
+        return {"bias": bias, "reasons": reasons}

@@ -1,0 +1,123 @@
+"""What the support pipe asks of a model, whichever tables that model reads."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple, Protocol
+
+import numpy as np
+import torch
+from spacy.tokens import Doc
+from torch import Tensor, nn
+
+from ..document.layout import Layout, Offsets
+from ..tables.article import Article
+from ..tables.extension import Tabulated
+
+Key = tuple[int, int]  # (passage index, sentence index)
+Most = int | Literal["auto"] | None
+Arrays = dict[str, np.ndarray]  # a network's inputs; the first axis of each is the sentence
+
+
+class Solved(NamedTuple):
+    """A training question with its facts."""
+
+    doc: Doc
+    layout: Layout
+    facts: frozenset[Key]
+
+
+@dataclass
+class Choice:
+    """The sentences to score, the chance of each passage, and the model's own notes."""
+
+    article: Article
+    chances: dict[int, float] = field(default_factory=dict)
+    copies: dict[Key, Key] = field(default_factory=dict)  # each repeat, and what it repeats
+    notes: Any = None
+
+
+@dataclass
+class Source:
+    """The part of a sentence's inputs that one reason speaks of."""
+
+    table: str
+    line: str
+    parts: list[tuple[str, tuple[int, ...], float]]  # (input, index within the sentence, value)
+    cells: list[tuple[int, ...]] = field(default_factory=list)  # indices into `table`
+    role: str | None = None
+    span: Offsets | None = None
+    matched_role: str | None = None
+    matched_span: Offsets | None = None
+    linked: Key | None = None
+
+
+class Sheet(Tabulated, Protocol):
+    """The tables of one article."""
+
+    inputs: Arrays
+
+    def sources(self, row: int, scores: Sequence[float]) -> Iterator[Source]:
+        """Split all of a sentence's inputs that are not 0 into sources."""
+
+
+class SupportModel(nn.Module):
+    """Tables and the network that reads them. It is empty until `fit` or `restore`."""
+
+    kind: str
+    needs_frames = True
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.filled = False
+        self.calibration = nn.Buffer(torch.tensor([1.0, 0.0]))  # a slope and a shift for the logit
+        self.threshold = nn.Buffer(torch.tensor(0.5, dtype=torch.float64))
+
+    def fit(self, questions: Iterable[Solved], encoder: str) -> None:
+        """Start from random weights, and learn whatever the tables depend on."""
+        raise NotImplementedError
+
+    def describe(self) -> tuple[dict[str, Any], dict[str, Tensor]]:
+        """Settings and arrays to store beside the network's weights."""
+        raise NotImplementedError
+
+    def restore(self, settings: dict[str, Any], tensors: dict[str, Tensor]) -> None:
+        raise NotImplementedError
+
+    def choose(self, doc: Doc, layout: Layout, most: Most) -> Choice:
+        raise NotImplementedError
+
+    def tabulate(self, choice: Choice) -> Sheet:
+        raise NotImplementedError
+
+    def forward(self, inputs: dict[str, Tensor], dropout: float = 0.0) -> Tensor:
+        """Logits to train, (outputs, sentences)."""
+        raise NotImplementedError
+
+    def complete(self, inputs: dict[str, Tensor]) -> tuple[Tensor, dict[str, Tensor]]:
+        """The sentences' raw logits, and all that `score` needs to give each one on its own."""
+        return self.score(inputs), inputs
+
+    def score(self, inputs: dict[str, Tensor]) -> Tensor:
+        """Raw logits. No sentence affects another."""
+        raise NotImplementedError
+
+    def calibrated(self, logits: Tensor) -> Tensor:
+        return logits * self.calibration[0] + self.calibration[1]
+
+    def tensors(self, inputs: Arrays) -> dict[str, Tensor]:
+        device = self.calibration.device
+        return {name: torch.as_tensor(array, device=device) for name, array in inputs.items()}
+
+
+def join(batch: Sequence[Arrays]) -> Arrays:
+    """Several questions' inputs as one. Whole-number inputs point at rows, and move with them."""
+    firsts = np.cumsum([0] + [len(next(iter(inputs.values()))) for inputs in batch])
+    return {
+        name: np.concatenate(
+            [
+                inputs[name] + first if inputs[name].dtype == np.int64 else inputs[name]
+                for inputs, first in zip(batch, firsts, strict=False)
+            ]
+        )
+        for name in batch[0]
+    }

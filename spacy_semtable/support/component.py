@@ -1,0 +1,237 @@
+"""The `semtable_support` pipe."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example, validate_examples, validate_get_examples
+from spacy.vocab import Vocab
+from thinc.api import Model, Optimizer
+
+from .._lazy import Lazy
+from .._pipe import PartedPipe
+from ..document.layout import find_layout, write_layout
+from ..srl import frames as frame_extensions
+from ..srl.encoder import DEFAULT_ENCODER
+from ..srl.frames import Stretch, write_records
+from ..srl.labeller import DEFAULT, Labeller
+from ..srl.store import Store
+from ..tables import extension as table_extensions
+from . import facts as fact_extensions
+from .attribution import Scored
+from .base import Choice, Most, join
+from .framing import supply_frames
+from .selection import Selection
+from .training import Lesson, solved, truths
+from .weights import Weights
+
+_MOST_DOCS = 16
+
+
+@Language.factory(
+    "semtable_support",
+    assigns=["doc._.supporting_facts", "doc._.sentence_scores", "doc._.role_tables"],
+    default_config={
+        "model": {"@architectures": "semtable.RoleCNN.v1"},
+        "threshold": None,
+        "top_k": None,
+        "min_facts": 0,
+        "shortlist": "auto",
+        "store": None,
+        "pretrained": DEFAULT,
+        "labeller": DEFAULT,
+        "encoder": DEFAULT_ENCODER,
+        "batch_size": 64,
+        "rolesets": None,
+        "scorer": {"@scorers": "semtable.SupportScorer.v1"},
+    },
+    default_score_weights={"facts_f1": 1.0, "facts_em": 0.0, "facts_accuracy": 0.0},
+)
+def make_support(
+    nlp: Language,
+    name: str,
+    model: Model,
+    threshold: float | None,
+    top_k: int | None,
+    min_facts: int,
+    shortlist: int | str | None,
+    store: str | None,
+    pretrained: str | None,
+    labeller: str,
+    encoder: str,
+    batch_size: int,
+    rolesets: str | None,
+    scorer: Callable | None,
+) -> "SupportFinder":
+    if shortlist not in (None, "auto") and not (isinstance(shortlist, int) and shortlist > 0):
+        raise ValueError(f'shortlist must be at least 1, "auto" or null, not {shortlist!r}.')
+    return SupportFinder(
+        nlp.vocab,
+        model,
+        name,
+        Weights(model.shims[0]._model, pretrained),
+        Labeller(labeller, encoder, batch_size, rolesets=rolesets),
+        None if store is None else Store(store),
+        shortlist,  # type: ignore[arg-type]
+        Selection(threshold, top_k, min_facts),
+        scorer,
+    )
+
+
+class Prediction(NamedTuple):
+    choice: Choice
+    stretches: list[Stretch]  # the frames that the Doc did not have
+    scored: Scored | None  # None if there is no sentence
+    selection: Selection
+
+
+class SupportFinder(PartedPipe):
+    """Finds the sentences that support the answer to a Doc's question."""
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: Model,
+        name: str,
+        weights: Weights,
+        labeller: Labeller,
+        store: Store | None,
+        shortlist: Most,
+        selection: Selection,
+        scorer: Callable | None,
+    ) -> None:
+        super().__init__(vocab, model, name)
+        self._weights, self._labeller, self._store = weights, labeller, store
+        self._shortlist, self._selection, self.scorer = shortlist, selection, scorer
+        _register_extensions()
+
+    def __call__(self, doc: Doc, **selection: Any) -> Doc:
+        return next(self.pipe([doc], **selection), doc)
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 16, **selection: Any) -> Iterator[Doc]:
+        # A pipeline's own batch size suits sentences, but a question Doc holds a hundred of them.
+        size = min(batch_size, _MOST_DOCS)
+        return self._each_batch(stream, size, lambda docs: self.predict(docs, **selection))
+
+    def _choose(self, docs: Iterable[Doc]) -> list[tuple[Choice, list[Stretch]] | None]:
+        model = self._weights.loaded()
+        layouts = [(doc, find_layout(doc)) for doc in docs]
+        choices = [layout and model.choose(doc, layout, self._shortlist) for doc, layout in layouts]
+        articles = [choice.article for choice in choices if choice and model.needs_frames]
+        found = iter(supply_frames(articles, self._labeller, self._store))
+        return [(choice, next(found, [])) if choice else None for choice in choices]
+
+    def predict(self, docs: Iterable[Doc], **selection: Any) -> list[Prediction | None]:
+        wanted, model = self._selection.overridden(selection), self._weights.frozen()
+
+        def finish(choice: Choice, stretches: list[Stretch]) -> Prediction:
+            scored = Scored.of(model, model.tabulate(choice)) if choice.article.sentences else None
+            return Prediction(choice, stretches, scored, wanted)
+
+        return [each and finish(*each) for each in self._choose(docs)]  # type: ignore[misc]
+
+    def set_annotations(self, docs: Iterable[Doc], found: Sequence[Prediction | None]) -> None:
+        _register_extensions()
+        for doc, prediction in zip(docs, found, strict=True):
+            if prediction is not None:
+                self._annotate(doc, *prediction)
+
+    def _annotate(
+        self, doc: Doc, choice: Choice, new: list[Stretch], scored: Scored | None, wanted: Selection
+    ) -> None:
+        article, places = choice.article, choice.article.layout.passages
+        write_layout(doc, article.layout)
+        if new:
+            write_records(doc, new, self._labeller.names)
+        scores, explained = [[0.0] * len(place.sentences) for place in places], None
+        if scored is not None:
+            for sentence, score in zip(article.sentences, scored.scores, strict=True):
+                scores[sentence.passage][sentence.index] = score
+            explained = Lazy(article.rows(), scored.explain)
+        table_extensions.write_tables(doc, article, scored and scored.sheet)
+        ranked = {
+            (p, i): scores[p][i]
+            for p in sorted(range(len(places)), key=lambda p: -choice.chances.get(p, 0))
+            for i, (start, end) in enumerate(places[p].sentences)
+            if start < end
+        }
+        facts = wanted.pick(ranked, self._weights.loaded().threshold.item())
+        fact_extensions.write_facts(doc, facts, scores, explained, choice.chances, choice.copies)
+
+    def initialize(
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+    ) -> None:
+        """Keep or load the pretrained weights. Without any, start from random ones."""
+        weights = self._weights
+        if not weights.model.filled and weights.pretrained is None:
+            validate_get_examples(get_examples, "SupportFinder.initialize")
+            weights.model.fit(filter(None, map(solved, get_examples())), self._labeller.encoder)
+            weights.model.filled = True
+        weights.loaded()
+
+    def _lessons(self, examples: Iterable[Example]) -> list[Lesson]:
+        """Training changes only the CNN, so each example's tables are built once."""
+        model, known = self._weights.loaded(), self._weights.lessons
+        examples = list(examples)
+        new = [(eg.reference, solved(eg)) for eg in examples if eg.reference not in known]
+        labelled = [(reference, question) for reference, question in new if question]
+        chosen = self._choose(question.doc for _, question in labelled)
+        for (reference, question), each in zip(labelled, chosen, strict=True):
+            assert each is not None
+            choice = each[0]
+            known[reference] = Lesson(model.tabulate(choice).inputs, truths(choice.article, question))
+        lessons = (known.get(example.reference) for example in examples)
+        return [lesson for lesson in lessons if lesson is not None and len(lesson.truths)]
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        validate_examples(examples, "SupportFinder.update")
+        if lessons := self._lessons(examples):
+            logits, backprop = self.model.begin_update((join([x.inputs for x in lessons]), drop))
+            loss, gradient = self.get_loss(examples, logits)
+            backprop(gradient)
+            losses[self.name] += loss
+            if sgd:
+                self.finish_update(sgd)
+        return losses
+
+    def get_loss(self, examples: Iterable[Example], logits: Any) -> tuple[float, Any]:
+        """The logistic loss of logits (outputs, sentences), for each question and output."""
+        xp, lessons = self.model.ops.xp, self._lessons(examples)
+        wanted = xp.asarray(np.concatenate([lesson.truths for lesson in lessons]))
+        count = len(lessons) * len(logits)
+        loss = (xp.logaddexp(0, logits) - wanted * logits).sum() / count
+        return float(loss), ((1 + xp.tanh(logits / 2)) / 2 - wanted) / count
+
+    def finish_update(self, sgd: Optimizer) -> None:
+        self.model.finish_update(sgd)
+        self._weights.changed()
+
+    def _dump_parts(self) -> dict[str, bytes]:
+        parts = {"support": self._weights.to_bytes()}
+        if self._weights.loaded().needs_frames:
+            parts["labeller"] = self._labeller.to_bytes()
+        return parts
+
+    def _load_parts(self, parts: dict[str, bytes]) -> None:
+        if "support" in parts:
+            self._weights.from_bytes(parts["support"])
+        if "support" not in parts or (self._weights.model.needs_frames and "labeller" not in parts):
+            raise ValueError(f"The saved pipe '{self.name}' lacks its 'support' or 'labeller' file.")
+        if "labeller" in parts:
+            self._labeller.from_bytes(parts["labeller"])
+
+
+def _register_extensions() -> None:
+    for module in (frame_extensions, table_extensions, fact_extensions):
+        module.register_extensions()

@@ -1,0 +1,138 @@
+"""The default model: a shortlist, rich tables and the CNN over their role columns."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+import torch
+from spacy.tokens import Doc
+from torch import Tensor
+
+from ..document.layout import Layout
+from ..tables.article import Article
+from ..tables.channels import PLAIN_COLUMNS, ROLE_COLUMNS
+from ..tables.context import Field
+from ..tables.lexicon import Lexicon
+from ..tables.matchers import content_words
+from ..tables.paper import PaperTables
+from ..tables.profile import Profile, Standing
+from ..tables.query import Query
+from ..tables.rich import RichTables
+from .base import Choice, Key, Most, Solved, Source, SupportModel
+from .copies import drop_copies
+from .overlap import find_candidates, measure
+from .rich_sources import rich_sources
+from .role_cnn import RoleCNN
+from .shortlist import Shortlist, keep
+
+DEFAULTS = {"roles": True, "filters": 32, "hidden": 64, "members": 4}
+_PAPER_S, _PAPER_V = 10, 4
+_QUESTIONS_FOR_SCALES = 500
+
+
+class RichSheet:
+    def __init__(self, choice: Choice, roles: bool) -> None:
+        self._rich = rich = RichTables(choice.article, choice.notes, roles)
+        self._paper: PaperTables | None = None
+        firsts: dict[int, int] = {}
+        passage = [firsts.setdefault(line.sentence.passage, line.row) for line in rich.lines]
+        self.axes = rich.axes
+        self.inputs = {
+            "cells": rich.cells,
+            "scalars": rich.scalars,
+            "passage": np.array(passage, "int64"),
+            "question": np.zeros(len(passage), "int64"),
+        }
+
+    def tables(self, row: int) -> dict[str, np.ndarray]:
+        if not self._rich.roles:
+            return self._rich.tables(row)
+        if self._paper is None:
+            self._paper = PaperTables(self._rich.article, content_words, _PAPER_S, _PAPER_V)
+        return self._paper.tables(row) | self._rich.tables(row)
+
+    def sources(self, row: int, scores: Sequence[float]) -> Iterator[Source]:
+        return rich_sources(self._rich, row, scores, self.inputs["rivals"][row])
+
+
+class DefaultModel(SupportModel):
+    kind = "RoleCNN"
+
+    def __init__(self, settings: dict[str, Any]) -> None:
+        super().__init__()
+        self.settings = self._asked = settings
+
+    def _build(self, lexicon: Lexicon) -> None:
+        sizes = {name: value for name, value in self.settings.items() if name != "roles"}
+        self.needs_frames = self.settings["roles"]
+        self.lexicon, self.shortlist = lexicon, Shortlist()
+        self.cnn = RoleCNN(len(ROLE_COLUMNS * self.needs_frames + PLAIN_COLUMNS), **sizes)
+        self.to(self.calibration.device)
+
+    def _profiles(self, text: str, layout: Layout) -> tuple[Query, list[Profile], list[Profile]]:
+        query = Query(text, layout.question[0][0], layout.question[-1][1], self.lexicon)
+        profiles = [Profile(text, p, place) for p, place in enumerate(layout.passages)]
+        return query, profiles, find_candidates(profiles, query, self.lexicon)
+
+    def fit(self, questions: Iterable[Solved], encoder: str) -> None:
+        solved = [(question, question.doc.text) for question in questions]
+        texts = (text[p.start : p.end] for question, text in solved for p in question.layout.passages)
+        self._build(Lexicon.collect(texts, encoder))
+        lessons = []
+        for (_, layout, facts), text in solved:
+            query, _, candidates = self._profiles(text, layout)
+            gold = np.array([any(p == each.index for p, _ in facts) for each in candidates])
+            if candidates and gold.any() == bool(facts):
+                lessons.append((measure(candidates, query, self.lexicon), gold))
+        if not lessons:
+            raise ValueError("The training examples hold no question with passages and facts.")
+        self.shortlist.fit(lessons)
+        some = solved[:: 1 + len(solved) // _QUESTIONS_FOR_SCALES]
+        sheets = [self.tabulate(self.choose(q.doc, q.layout, "auto")).inputs for q, _ in some]
+        cells, scalars = (np.concatenate([each[name] for each in sheets]) for name in ("cells", "scalars"))
+        self.cnn.set_scales(torch.as_tensor(cells[:, -1]), torch.as_tensor(scalars))
+
+    def describe(self) -> tuple[dict[str, Any], dict[str, Tensor]]:
+        arrays = asdict(self.lexicon)
+        return self.settings, {f"lexicon.{name}": torch.as_tensor(a) for name, a in arrays.items()}
+
+    def restore(self, settings: dict[str, Any], tensors: dict[str, Tensor]) -> None:
+        for name, value in self._asked.items():
+            if value not in (DEFAULTS[name], settings[name]):
+                raise ValueError(
+                    f"The model has {name} = {value}, but its pretrained weights have "
+                    f"{settings[name]}. Choose weights that fit, or train with pretrained = null."
+                )
+        self.settings = settings
+        arrays = (tensors.pop(f"lexicon.{name}").numpy() for name in ("keys", "rarities", "codes"))
+        self._build(Lexicon(*arrays))
+
+    def choose(self, doc: Doc, layout: Layout, most: Most) -> Choice:
+        text = doc.text
+        query, profiles, candidates = self._profiles(text, layout)
+        ranked = []
+        if candidates:
+            ranked = self.shortlist.rank(candidates, measure(candidates, query, self.lexicon))
+        chances = {standing.profile.index: standing.chance for standing in ranked}
+        if most == "auto":
+            kept = keep(ranked)
+        else:
+            ranked += [Standing(each) for each in profiles if each.filled and each.index not in chances]
+            kept = ranked[:most]
+        article = Article.of(doc, text, layout, [standing.profile.index for standing in kept])
+        copies: dict[Key, Key] = drop_copies(article)
+        return Choice(article, chances, copies, Field(query, ranked, self.lexicon))
+
+    def tabulate(self, choice: Choice) -> RichSheet:
+        return RichSheet(choice, self.needs_frames)
+
+    def forward(self, inputs: dict[str, Tensor], dropout: float = 0.0) -> Tensor:
+        return torch.cat(self.cnn(inputs, dropout)[:2])
+
+    def complete(self, inputs: dict[str, Tensor]) -> tuple[Tensor, dict[str, Tensor]]:
+        logits, _, rivals = self.cnn(inputs)
+        return logits.mean(0), {"cells": inputs["cells"], "scalars": inputs["scalars"], "rivals": rivals}
+
+    def score(self, inputs: dict[str, Tensor]) -> Tensor:
+        return self.cnn.score(inputs)

@@ -1,0 +1,222 @@
+"""Facts and their reasons in a Doc: `doc._.supporting_facts` and `doc._.sentence_scores`."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from spacy.tokens import Doc, Span
+
+from .._stored import check_version
+from ..document.layout import Layout, find_layout, read_layout, span_at, write_layout
+from .base import Key
+
+_KEY, _VERSION = "semtable.support", 1
+_LEAST_CHANCE = 1e-6
+
+
+@dataclass(frozen=True)
+class Reason:
+    """One thing that moved a sentence's logit by `weight`. `str(reason)` says it in plain words.
+
+    `span` is its words in the sentence and `matched_span` those in the question or, for a bridge,
+    in the other passage; `linked` is then (passage index, sentence index) of the other fact.
+    `cells` index `doc._.role_tables[p][i][table]`.
+    """
+
+    weight: float
+    table: str
+    role: str | None = None
+    span: Span | None = None
+    matched_role: str | None = None
+    matched_span: Span | None = None
+    linked: Key | None = None
+    cells: tuple[tuple[int, ...], ...] = field(default=(), repr=False)
+    _line: str = field(default="", repr=False)
+
+    def __str__(self) -> str:
+        return self._line
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "text": str(self),
+            "weight": self.weight,
+            "table": self.table,
+            "role": self.role,
+            "span": None if self.span is None else self.span.text,
+            "matched_role": self.matched_role,
+            "matched_span": None if self.matched_span is None else self.matched_span.text,
+        }
+
+
+@dataclass(frozen=True)
+class Fact:
+    """A sentence with its score. `start_char` and `end_char` count its passage's characters."""
+
+    passage_index: int
+    sentence_index: int
+    title: str | None
+    id: Any = field(hash=False)
+    meta: Any = field(hash=False)
+    text: str
+    start_char: int
+    end_char: int
+    score: float
+    span: Span = field(repr=False, compare=False)
+    _stored: Mapping[str, Any] = field(repr=False, compare=False)
+
+    @property
+    def _explained(self) -> Mapping[str, Any]:
+        key = f"{self.passage_index}:{self.sentence_index}"
+        if key in self._stored["explained"]:
+            return self._stored["explained"][key]
+        return {"bias": 0.0, "reasons": _unscored(self, key)}
+
+    @property
+    def bias(self) -> float:
+        """The logit of a sentence with empty tables. The reasons' weights add the rest."""
+        return self._explained["bias"]
+
+    @cached_property
+    def reasons(self) -> list[Reason]:
+        """The largest absolute weight first."""
+
+        def span(offsets: Sequence[int] | None) -> Span | None:
+            return None if offsets is None else span_at(self.span.doc, offsets[0], offsets[1])
+
+        return [
+            Reason(
+                weight, table, role, span(own), other_role, span(other),
+                linked and tuple(linked), tuple(map(tuple, cells)), line,
+            )
+            for weight, table, line, role, own, other_role, other, linked, cells
+            in self._explained["reasons"]
+        ]  # fmt: skip
+
+    def to_dict(self, reasons: bool = False) -> dict[str, Any]:
+        names = "passage_index sentence_index title id meta text start_char end_char score"
+        found = {name: getattr(self, name) for name in names.split()}
+        return found | ({"reasons": [each.to_dict() for each in self.reasons]} if reasons else {})
+
+
+def _unscored(fact: Fact, key: str) -> list[list[Any]]:
+    """Why a sentence never reached the network."""
+    stored, chance, linked = fact._stored, _LEAST_CHANCE, None
+    if stored["scores"] is None:
+        return []
+    if not fact.text:
+        table, line = "blank", "It is blank."
+    elif (linked := stored["copies"].get(key)) is not None:
+        table, line = "copy", f"It repeats sentence {linked[1] + 1} of passage {linked[0] + 1}."
+    elif (found := stored["chances"].get(str(fact.passage_index))) is None:
+        table = "shortlist"
+        line = (
+            "The shortlist dropped its passage, which repeats another or shares fewer words with "
+            "the question than many others do."
+        )
+    else:
+        table, chance = "shortlist", min(max(found, chance), 0.49)
+        line = (
+            f"The shortlist dropped its passage: by word overlap and links to other passages, it "
+            f"has a {found:.1%} chance of being needed."
+        )
+    return [[math.log(chance / (1 - chance)), table, line, None, None, None, None, linked, ()]]
+
+
+def _stored(doc: Doc) -> Mapping[str, Any] | None:
+    stored = doc.user_data.get(_KEY)
+    if stored is not None:
+        check_version("a Doc's facts", stored.get("version"), _VERSION)
+    return stored
+
+
+def write_facts(
+    doc: Doc,
+    facts: Iterable[Key],
+    scores: list[list[float]] | None = None,
+    explained: Mapping[str, Any] | None = None,
+    chances: Mapping[int, float] | None = None,
+    copies: Mapping[Key, Key] | None = None,
+    by_title: bool = False,
+) -> None:
+    """Without `scores`, these are gold facts."""
+    doc.user_data[_KEY] = {
+        "version": _VERSION,
+        "facts": sorted(facts),
+        "scores": scores,
+        "explained": {} if explained is None else explained,
+        "chances": {str(p): chance for p, chance in (chances or {}).items()},
+        "copies": {f"{p}:{i}": first for (p, i), first in (copies or {}).items()},
+        "by_title": by_title,
+    }
+
+
+def read_keys(doc: Doc) -> frozenset[Key] | None:
+    stored = _stored(doc)
+    return None if stored is None else frozenset((p, i) for p, i in stored["facts"])
+
+
+def labelled_by_title(doc: Doc) -> bool:
+    return bool((_stored(doc) or {}).get("by_title"))
+
+
+def forget_facts(doc: Doc) -> None:
+    doc.user_data.pop(_KEY, None)
+
+
+def in_range(layout: Layout, key: Key) -> bool:
+    p, i = key
+    return 0 <= p < len(layout.passages) and 0 <= i < len(layout.passages[p].sentences)
+
+
+def make_facts(doc: Doc, keys: Iterable[Key]) -> list[Fact]:
+    stored, layout = _stored(doc), read_layout(doc)
+    if stored is None or layout is None:
+        return []
+    facts = []
+    for p, i in (key for key in keys if in_range(layout, key)):
+        place = layout.passages[p]
+        start, end = place.sentences[i]
+        span = span_at(doc, start, end) if start < end else doc[0:0]
+        skip = start - span.start_char
+        text = span.text[skip : skip + end - start]
+        score = 1.0 if stored["scores"] is None else stored["scores"][p][i]
+        offsets = start - place.start, end - place.start
+        facts.append(Fact(p, i, place.title, place.id, place.meta, text, *offsets, score, span, stored))
+    return facts
+
+
+def explain(doc: Doc, passage_index: int, sentence_index: int) -> Fact:
+    """Any sentence of a processed Doc with its score and reasons, whether chosen or not."""
+    if _stored(doc) is None:
+        raise ValueError("This Doc has no scores. Run semtable_support on a question Doc first.")
+    for fact in make_facts(doc, [(passage_index, sentence_index)]):
+        return fact
+    raise ValueError(f"There is no sentence {sentence_index} in passage {passage_index}.")
+
+
+def _get_facts(doc: Doc) -> list[Fact]:
+    return make_facts(doc, sorted(read_keys(doc) or ()))
+
+
+def _set_facts(doc: Doc, facts: Iterable[Fact | Key]) -> None:
+    if (layout := find_layout(doc)) is None:
+        raise ValueError("Only a Doc with a question can have facts. Use make_question_doc.")
+    pairs = ((f.passage_index, f.sentence_index) if isinstance(f, Fact) else f for f in facts)
+    write_facts(doc, {(int(p), int(i)) for p, i in pairs})
+    write_layout(doc, layout)
+
+
+def _get_scores(doc: Doc) -> list[list[float]]:
+    return [list(scores) for scores in (_stored(doc) or {}).get("scores") or ()]
+
+
+def register_extensions() -> None:
+    if not Doc.has_extension("supporting_facts"):
+        Doc.set_extension("supporting_facts", getter=_get_facts, setter=_set_facts)
+    if not Doc.has_extension("sentence_scores"):
+        Doc.set_extension("sentence_scores", getter=_get_scores)
+
+
+register_extensions()

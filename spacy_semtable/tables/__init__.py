@@ -1,0 +1,1 @@
+"""Role tables: which roles of the question and of each sentence match."""

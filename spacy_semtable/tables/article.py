@@ -1,0 +1,68 @@
+"""What tables are built from: the question and the kept sentences, with their frames."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from spacy.tokens import Doc
+
+from ..document.layout import Layout
+from ..srl.records import VERB, FrameRecord
+
+
+class Role(NamedTuple):
+    """An argument or predicate, by the Doc's characters, with the frame that it belongs to."""
+
+    name: str
+    start: int
+    end: int
+    frame: FrameRecord
+
+
+@dataclass
+class Sentence:
+    passage: int  # -1 for the question
+    index: int
+    start: int
+    end: int
+    frames: Sequence[FrameRecord] = ()
+
+    @property
+    def key(self) -> str:
+        return f"{self.passage}:{self.index}"
+
+    def set_frames(self, frames: Sequence[FrameRecord]) -> None:
+        self.frames = [frame for frame in frames if frame.kind == VERB]
+
+    def roles(self) -> list[Role]:
+        """Every role, the shortest first: the first one that holds a word is its innermost."""
+        found = [Role("V", frame.start, frame.end, frame) for frame in self.frames]
+        found += [Role(*argument, frame) for frame in self.frames for argument in frame.arguments]
+        return sorted(found, key=lambda role: role.end - role.start)
+
+
+@dataclass
+class Article:
+    doc: Doc
+    text: str
+    layout: Layout
+    question: list[Sentence]
+    sentences: list[Sentence]  # never blank; those of one passage are together and in order
+
+    @classmethod
+    def of(cls, doc: Doc, text: str, layout: Layout, kept: Sequence[int]) -> "Article":
+        question = [Sentence(-1, i, *offsets) for i, offsets in enumerate(layout.question)]
+        sentences = [
+            Sentence(p, i, start, end)
+            for p in kept
+            for i, (start, end) in enumerate(layout.passages[p].sentences)
+            if start < end
+        ]
+        return cls(doc, text, layout, question, sentences)
+
+    def whole_question(self) -> Sentence:
+        frames = [frame for sentence in self.question for frame in sentence.frames]
+        return Sentence(-1, 0, self.question[0].start, self.question[-1].end, frames)
+
+    def rows(self) -> dict[str, int]:
+        return {sentence.key: row for row, sentence in enumerate(self.sentences)}

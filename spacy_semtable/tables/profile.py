@@ -1,0 +1,69 @@
+"""A passage's words and topic, and how it stands among the others."""
+
+import html
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ..document.layout import Place
+from .words import Term, find_terms
+
+_BRACKETS = re.compile(r"\([^()]*\)\s*$")
+_FILE_NAME = re.compile(r"\S\.[a-z]{2,4}\d?(?:[#:]\S*)?$|^\S*[/\\_]\S*$")
+_OPENING_ENDS = re.compile(r"[(\[;:|]|\s(?:is|was|are|were)\s")
+_JOINERS = frozenset("of the and de la le du da di del van von der for in on a an s to at".split())
+PRONOUNS = frozenset("he she it they his her its their".split())
+
+
+def _opening_name(text: str, start: int, end: int) -> list[Term]:
+    """The name that a sentence starts with, which is how a passage announces its topic."""
+    stop = _OPENING_ENDS.search(text, start, min(end, start + 120))
+    name = []
+    for term in find_terms(text, start, stop.start() if stop else min(end, start + 120)):
+        if term.plain in PRONOUNS and not name:
+            break
+        if term.key and (term.capital or term.date or term.number):
+            name.append(term)
+        elif term.plain not in _JOINERS and not term.capital:
+            break
+    return name[:6]
+
+
+class Profile:
+    """`topic` is the title without its brackets, or the opening name if the title is no name."""
+
+    def __init__(self, text: str, index: int, place: Place) -> None:
+        self.text, self.index, self.place = text, index, place
+        self.filled = [offsets for offsets in place.sentences if offsets[0] < offsets[1]]
+        self.terms = [
+            [term for term in find_terms(text, *offsets) if term.key] for offsets in self.filled
+        ]
+        self.sentences = [[term.key for term in terms] for terms in self.terms]
+        self.keys = {key for keys in self.sentences for key in keys}
+        title = html.unescape(place.title or "")
+        self.title = [term.key for term in find_terms(title) if term.key]
+        named = find_terms(_BRACKETS.sub("", title)) if not _FILE_NAME.search(title) else []
+        topic = [term.key for term in named if term.key]
+        self.titled = bool(topic) and 2 * len(self.keys.intersection(topic)) >= len(set(topic))
+        opening = _opening_name(text, *self.filled[0]) if self.filled else []
+        self.opening = list(dict.fromkeys(term.key for term in opening))
+        self.topic = list(dict.fromkeys(topic)) if self.titled or (topic and not opening) else self.opening
+
+    @cached_property
+    def names(self) -> set[int]:
+        return {term.key for terms in self.terms for term in terms if term.capital}
+
+    @cached_property
+    def bigrams(self) -> set[tuple[int, int]]:
+        runs = (*self.sentences, self.title)
+        return {pair for keys in runs for pair in zip(keys, keys[1:], strict=False)}
+
+
+@dataclass
+class Standing:
+    """What the shortlist thinks of a passage."""
+
+    profile: Profile
+    chance: float = 0.0  # that it holds a fact
+    alone: float = 0.0  # that it needs no second passage, if it does
+    partners: dict[int, float] = field(default_factory=dict)  # that each is that second passage
