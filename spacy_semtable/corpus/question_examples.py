@@ -29,7 +29,9 @@ def as_example(reference: Doc) -> Example:
 
 
 @registry.readers("semtable.QuestionCorpus.v1")
-def make_question_corpus(path: Path | None, limit: int = 0) -> Callable[[Language], Iterator[Example]]:
+def make_question_corpus(
+    path: Path | None, limit: int = 0
+) -> Callable[[Language], Iterator[Example]]:
     """Read a DocBin of question Docs with gold facts, or a question file.
 
     The predicted side has the same tokens, passages and frames, but no facts.

@@ -83,7 +83,9 @@ def write_records(doc: Doc, stretches: Iterable[Stretch], names: Names | None = 
     new += [Stretch(i, j, read_records(doc, i, j) or []) for i, j in rests]
     rows += [(start, end, pack_frames(frames, start)) for start, end, frames in new]
     rows.sort()
-    columns = {name: [row[i] for row in rows] for i, name in enumerate(("starts", "ends", "frames"))}
+    columns = {
+        name: [row[i] for row in rows] for i, name in enumerate(("starts", "ends", "frames"))
+    }
     doc.user_data[_KEY] = {"version": _VERSION, **columns, "names": {**stored["names"], **known}}
 
 

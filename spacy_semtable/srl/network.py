@@ -15,6 +15,16 @@ REACH = 24
 _SENSE_WIDTH = 48
 
 
+def _drop(x: Tensor, rate: float) -> Tensor:
+    """Dropout from random bytes, since PyTorch's own takes a tenth of a training step on a CPU."""
+    if not rate:
+        return x
+    bits = torch.randint(-(2**63), 2**63 - 1, (x.numel() // 8 + 1,), device=x.device)
+    cut = round(256 * rate)
+    kept = bits.view(torch.uint8)[: x.numel()].view_as(x) >= cut
+    return x * (kept.to(x.dtype) * (256 / (256 - cut)))
+
+
 def encode(bert: Any, pieces: Tensor, counts: Tensor, dropout: float = 0.0) -> Tensor:
     """Run a BERT over sentences laid end to end. Only attention sees any padding."""
     real = torch.arange(int(counts.max()), device=counts.device) < counts[:, None]
@@ -22,7 +32,7 @@ def encode(bert: Any, pieces: Tensor, counts: Tensor, dropout: float = 0.0) -> T
     spread = (real.flatten().cumsum(0) - 1).view(real.shape)
     table = bert.embeddings
     x = table.word_embeddings(pieces) + table.position_embeddings(slots % real.shape[1])
-    x = F.dropout(table.LayerNorm(x + table.token_type_embeddings.weight[0]), dropout)
+    x = _drop(table.LayerNorm(x + table.token_type_embeddings.weight[0]), dropout)
     shape = (*real.shape, bert.config.num_attention_heads, -1)
     for layer in bert.encoder.layer:
         inner, outer = layer.attention.self, layer.attention.output
@@ -30,12 +40,11 @@ def encode(bert: Any, pieces: Tensor, counts: Tensor, dropout: float = 0.0) -> T
             part(x).index_select(0, spread.flatten()).view(shape).transpose(1, 2)
             for part in (inner.query, inner.key, inner.value)
         )
-        mixed = F.scaled_dot_product_attention(query, key, value, real[:, None, None, :])
+        fits = (query @ key.transpose(2, 3)).float() * query.shape[-1] ** -0.5
+        mixed = fits.masked_fill(~real[:, None, None, :], -torch.inf).softmax(-1) @ value
         mixed = mixed.transpose(1, 2).reshape(real.numel(), -1).index_select(0, slots)
-        x = outer.LayerNorm(x + F.dropout(outer.dense(mixed), dropout))
-        x = layer.output.LayerNorm(
-            x + F.dropout(layer.output.dense(layer.intermediate(x)), dropout)
-        )
+        x = outer.LayerNorm(x + _drop(outer.dense(mixed), dropout))
+        x = layer.output.LayerNorm(x + _drop(layer.output.dense(layer.intermediate(x)), dropout))
     return x
 
 
@@ -89,7 +98,7 @@ class Head(nn.Module):
                 read = read.flatten(0, 1).index_select(0, flip).view_as(x)
             else:
                 read = lstm(read)[0]
-            x = x + 2 * F.dropout(read, dropout)
+            x = x + 2 * _drop(read, dropout)
         spans = self.spans(F.gelu(self.mix(self.norms[-1](x)) + late))
         fits = (self.senses(senses) * self.sense(vectors[heads])[:, None]).sum(-1)
         return spans.unflatten(-1, (3, -1)), fits
@@ -118,7 +127,9 @@ class Network(nn.Module):
         pieces, counts, edges, cases, _ = words
         heads, rows, mirror, _, senses, priors = predicates
         dropout = self.dropout if self.training else 0.0
-        vectors = self.head.read_words(encode(self.bert, pieces, counts, dropout), edges, cases)
-        vectors = F.dropout(vectors, dropout)
-        spans, fits = self.head.read_frames(vectors, heads, rows, mirror, senses, dropout)
-        return self.head.kind(vectors), self.head.tag(vectors), spans, fits + priors
+        fast = self.training and not pieces.is_cuda and torch.cpu._is_avx512_bf16_supported()
+        with torch.autocast("cpu", torch.bfloat16, enabled=fast):
+            encoded = encode(self.bert, pieces, counts, dropout)
+            vectors = _drop(self.head.read_words(encoded, edges, cases), dropout)
+            spans, fits = self.head.read_frames(vectors, heads, rows, mirror, senses, dropout)
+        return self.head.kind(vectors), self.head.tag(vectors), spans.float(), fits + priors

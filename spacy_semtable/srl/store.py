@@ -52,7 +52,9 @@ class Store:
                 yield db
         except sqlite3.DatabaseError as error:
             name = getattr(error, "sqlite_errorname", "")
-            if name.startswith(("SQLITE_FULL", "SQLITE_BUSY", "SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_IOERR")):
+            if name.startswith(
+                ("SQLITE_FULL", "SQLITE_BUSY", "SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_IOERR")
+            ):
                 raise OSError(f"Cannot use the passage store {self.path}: {error}.") from None
             raise self._damaged(str(error)) from None
 

@@ -35,11 +35,15 @@ class Scored:
         steps = np.append((_NODES + 1) / 2, 0).astype("float32")
         path = {name: np.multiply.outer(steps, each[row]) for name, each in self.inputs.items()}
         with torch.inference_mode(False), torch.enable_grad():
-            inputs = {name: each.requires_grad_() for name, each in self.model.tensors(path).items()}
+            inputs = {
+                name: each.requires_grad_() for name, each in self.model.tensors(path).items()
+            }
             logits = self.model.calibrated(self.model.score(inputs))
             total = logits[:-1] @ logits.new_tensor(_WEIGHTS / 2)
             gradients = torch.autograd.grad(total, list(inputs.values()), materialize_grads=True)
-        slopes = {name: each.sum(0).cpu().numpy() for name, each in zip(inputs, gradients, strict=True)}
+        slopes = {
+            name: each.sum(0).cpu().numpy() for name, each in zip(inputs, gradients, strict=True)
+        }
         weighed = [
             (float(sum(slopes[name][index] * value for name, index, value in source.parts)), source)
             for source in self.sheet.sources(row, self.scores)

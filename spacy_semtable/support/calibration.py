@@ -24,7 +24,9 @@ def calibrate(model: SupportModel, outcomes: Sequence[Outcome]) -> None:
     def loss() -> torch.Tensor:
         optimizer.zero_grad()
         # The penalty keeps a small slice from moving the scores far.
-        total = F.binary_cross_entropy_with_logits(logits * line[0] + line[1], gold, reduction="sum")
+        total = F.binary_cross_entropy_with_logits(
+            logits * line[0] + line[1], gold, reduction="sum"
+        )
         total = total + 20 * (line - unchanged).square().sum()
         total.backward()
         return total

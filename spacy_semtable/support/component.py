@@ -107,10 +107,19 @@ class SupportFinder(PartedPipe):
         self._shortlist, self._selection, self.scorer = shortlist, selection, scorer
         _register_extensions()
 
+    def _configure(self, settings: dict[str, Any]) -> None:
+        """Change a loaded pipe's settings. It holds its own encoder, so it needs no other."""
+        if "store" in settings:
+            self._store = Store(settings["store"])
+        selection = {k: v for k, v in settings.items() if k not in ("store", "encoder")}
+        self._selection = self._selection.overridden(selection)
+
     def __call__(self, doc: Doc, **selection: Any) -> Doc:
         return next(self.pipe([doc], **selection), doc)
 
-    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 16, **selection: Any) -> Iterator[Doc]:
+    def pipe(
+        self, stream: Iterable[Doc], *, batch_size: int = 16, **selection: Any
+    ) -> Iterator[Doc]:
         # A pipeline's own batch size suits sentences, but a question Doc holds a hundred of them.
         size = min(batch_size, _MOST_DOCS)
         return self._each_batch(stream, size, lambda docs: self.predict(docs, **selection))
@@ -181,7 +190,9 @@ class SupportFinder(PartedPipe):
         for (reference, question), each in zip(labelled, chosen, strict=True):
             assert each is not None
             choice = each[0]
-            known[reference] = Lesson(model.tabulate(choice).inputs, truths(choice.article, question))
+            known[reference] = Lesson(
+                model.tabulate(choice).inputs, truths(choice.article, question)
+            )
         lessons = (known.get(example.reference) for example in examples)
         return [lesson for lesson in lessons if lesson is not None and len(lesson.truths)]
 
@@ -227,7 +238,9 @@ class SupportFinder(PartedPipe):
         if "support" in parts:
             self._weights.from_bytes(parts["support"])
         if "support" not in parts or (self._weights.model.needs_frames and "labeller" not in parts):
-            raise ValueError(f"The saved pipe '{self.name}' lacks its 'support' or 'labeller' file.")
+            raise ValueError(
+                f"The saved pipe '{self.name}' lacks its 'support' or 'labeller' file."
+            )
         if "labeller" in parts:
             self._labeller.from_bytes(parts["labeller"])
 

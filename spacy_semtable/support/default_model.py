@@ -77,7 +77,9 @@ class DefaultModel(SupportModel):
 
     def fit(self, questions: Iterable[Solved], encoder: str) -> None:
         solved = [(question, question.doc.text) for question in questions]
-        texts = (text[p.start : p.end] for question, text in solved for p in question.layout.passages)
+        texts = (
+            text[p.start : p.end] for question, text in solved for p in question.layout.passages
+        )
         self._build(Lexicon.collect(texts, encoder))
         lessons = []
         for (_, layout, facts), text in solved:
@@ -90,7 +92,9 @@ class DefaultModel(SupportModel):
         self.shortlist.fit(lessons)
         some = solved[:: 1 + len(solved) // _QUESTIONS_FOR_SCALES]
         sheets = [self.tabulate(self.choose(q.doc, q.layout, "auto")).inputs for q, _ in some]
-        cells, scalars = (np.concatenate([each[name] for each in sheets]) for name in ("cells", "scalars"))
+        cells, scalars = (
+            np.concatenate([each[name] for each in sheets]) for name in ("cells", "scalars")
+        )
         self.cnn.set_scales(torch.as_tensor(cells[:, -1]), torch.as_tensor(scalars))
 
     def describe(self) -> tuple[dict[str, Any], dict[str, Tensor]]:
@@ -118,7 +122,9 @@ class DefaultModel(SupportModel):
         if most == "auto":
             kept = keep(ranked)
         else:
-            ranked += [Standing(each) for each in profiles if each.filled and each.index not in chances]
+            ranked += [
+                Standing(each) for each in profiles if each.filled and each.index not in chances
+            ]
             kept = ranked[:most]
         article = Article.of(doc, text, layout, [standing.profile.index for standing in kept])
         copies: dict[Key, Key] = drop_copies(article)
@@ -132,7 +138,11 @@ class DefaultModel(SupportModel):
 
     def complete(self, inputs: dict[str, Tensor]) -> tuple[Tensor, dict[str, Tensor]]:
         logits, _, rivals = self.cnn(inputs)
-        return logits.mean(0), {"cells": inputs["cells"], "scalars": inputs["scalars"], "rivals": rivals}
+        return logits.mean(0), {
+            "cells": inputs["cells"],
+            "scalars": inputs["scalars"],
+            "rivals": rivals,
+        }
 
     def score(self, inputs: dict[str, Tensor]) -> Tensor:
         return self.cnn.score(inputs)

@@ -183,7 +183,9 @@ def make_facts(doc: Doc, keys: Iterable[Key]) -> list[Fact]:
         text = span.text[skip : skip + end - start]
         score = 1.0 if stored["scores"] is None else stored["scores"][p][i]
         offsets = start - place.start, end - place.start
-        facts.append(Fact(p, i, place.title, place.id, place.meta, text, *offsets, score, span, stored))
+        facts.append(
+            Fact(p, i, place.title, place.id, place.meta, text, *offsets, score, span, stored)
+        )
     return facts
 
 

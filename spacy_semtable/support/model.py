@@ -50,16 +50,23 @@ def build_paper_cnn_v1(
         raise ValueError(f"An extra table needs a name of its own, not '{min(taken)}'.")
     network = network or partial(PaperCNN, features=features)
     matcher = matcher or content_words
-    return _wrap(PaperModel(PaperSettings(s, v, matcher, tables, extra_tables or {}, roles, network)))
+    return _wrap(
+        PaperModel(PaperSettings(s, v, matcher, tables, extra_tables or {}, roles, network))
+    )
 
 
 def _wrap(model: SupportModel) -> Model:
     return PyTorchWrapper_v3(
-        model, convert_inputs=_to_torch, serialize_model=dump_weights, deserialize_model=load_weights
+        model,
+        convert_inputs=_to_torch,
+        serialize_model=dump_weights,
+        deserialize_model=load_weights,
     )
 
 
-def _to_torch(model: Model, batch: tuple[Arrays, float], is_train: bool) -> tuple[ArgsKwargs, Callable]:
+def _to_torch(
+    model: Model, batch: tuple[Arrays, float], is_train: bool
+) -> tuple[ArgsKwargs, Callable]:
     inputs, dropout = batch
     tensors: dict[str, torch.Tensor] = model.shims[0]._model.tensors(inputs)
     return ArgsKwargs((tensors, dropout * is_train), {}), lambda gradients: None

@@ -154,7 +154,8 @@ def measure(candidates: Sequence[Profile], query: Query, lexicon: Lexicon) -> Ov
         gist @ gist.T, [[a is not None and a == b for b in titles] for a in titles],
     ]  # fmt: skip
     found = Overlap(
-        np.empty((count, PASSAGE_INPUTS), "float32"), np.empty((count, count, PAIR_INPUTS), "float32")
+        np.empty((count, PASSAGE_INPUTS), "float32"),
+        np.empty((count, count, PAIR_INPUTS), "float32"),
     )
     for table, columns in zip(found, (passages, pairs), strict=True):
         for i, column in zip(range(table.shape[-1]), columns, strict=True):

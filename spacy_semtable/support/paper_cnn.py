@@ -23,7 +23,9 @@ class PaperCNN(nn.Module):
                 self.local[_name(shape)] = nn.Linear(cells // columns, 1)
             if "global" in features:
                 self.whole[_name(shape)] = nn.Linear(cells, 1)
-            width += sum(n for n, f in zip((columns, 1, cells), FEATURES, strict=True) if f in features)
+            width += sum(
+                n for n, f in zip((columns, 1, cells), FEATURES, strict=True) if f in features
+            )
         self.dense = nn.Linear(width, 2)
 
     def forward(self, tables: Mapping[str, Tensor]) -> Tensor:

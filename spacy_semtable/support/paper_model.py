@@ -39,7 +39,9 @@ class PaperSettings:
     def shapes(self) -> Shapes:
         flat = self.v, len(ROLES) if self.roles else 1
         deep = {name for name in self.tables if "a" in TABLES[name]}
-        return {name: (self.s,) * (name in deep) + flat for name in (*self.tables, *self.extra_tables)}
+        return {
+            name: (self.s,) * (name in deep) + flat for name in (*self.tables, *self.extra_tables)
+        }
 
 
 class PaperSheet:
@@ -60,7 +62,9 @@ class PaperSheet:
         frames = [[make_frame(article.doc, frame) for frame in side.frames] for side in sides]
         rows = np.asarray(self._settings.extra_tables[name](*frames), "float32")
         if rows.size and rows.shape[1:] != (len(ROLES),):
-            raise ValueError(f"The table '{name}' has the shape {rows.shape}, not (n, {len(ROLES)}).")
+            raise ValueError(
+                f"The table '{name}' has the shape {rows.shape}, not (n, {len(ROLES)})."
+            )
         table = np.zeros((v, len(ROLES)), "float32")
         np.maximum.at(table, np.arange(len(rows)).clip(max=v - 1), rows.reshape(-1, len(ROLES)))
         return table

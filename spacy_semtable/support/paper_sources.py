@@ -13,7 +13,9 @@ from .wording import in_role, quoted
 _SIDES = {"q": "the question", "sent": "this sentence", "a": "the passages"}
 
 
-def paper_sources(paper: PaperTables, row: int, tables: Mapping[str, np.ndarray]) -> Iterator[Source]:
+def paper_sources(
+    paper: PaperTables, row: int, tables: Mapping[str, np.ndarray]
+) -> Iterator[Source]:
     """One source for each role of the question or the sentence, and one for each article table."""
     for name, table in tables.items():
         groups: dict[tuple[int, ...], list[tuple[int, ...]]] = {}

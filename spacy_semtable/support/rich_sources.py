@@ -14,7 +14,12 @@ from ..tables.words import find_terms
 from .base import Source
 from .wording import in_role, quoted
 
-_ANSWERS = {"asked_time": "time", "asked_number": "number", "asked_place": "place", "asked_person": "name"}
+_ANSWERS = {
+    "asked_time": "time",
+    "asked_number": "number",
+    "asked_place": "place",
+    "asked_person": "name",
+}
 _QUESTIONS = {
     "order": "asks which came first or is greater", "choice": "offers a choice",
     "both": "compares two things", "yes_no": "asks for yes or no", "time": "asks for a time",
@@ -67,7 +72,9 @@ def _phrases(rich: RichTables, row: int) -> list[list[Mark]]:
 def _from_marks(rich: RichTables, row: int, marks: list[Mark], scores: Sequence[float]) -> Source:
     first, text = marks[0], rich.article.text
     totals = [float(sum(values)) for values in zip(*(mark.values for mark in marks), strict=True)]
-    cells = [(i, column) for i, v in enumerate(totals) if v for column in rich.columns_of(row, first)]
+    cells = [
+        (i, column) for i, v in enumerate(totals) if v for column in rich.columns_of(row, first)
+    ]
     offset = CHANNEL_SLICES[first.table].start
     parts = [("cells", (column, offset + i), totals[i]) for i, column in cells]
     source = Source(first.table, "", parts, cells)  # type: ignore[arg-type]
@@ -104,14 +111,21 @@ def _link(rich: RichTables, source: Source, marks: list[Mark], scores: Sequence[
 
 
 def _line(
-    rich: RichTables, source: Source, role: Role | None, filled: set[str], partner: int | None, text: str
+    rich: RichTables,
+    source: Source,
+    role: Role | None,
+    filled: set[str],
+    partner: int | None,
+    text: str,
 ) -> str:
     def words(span: Offsets | None) -> str:
         return quoted(text[slice(*span)]) if span else ""
 
     own, other, where = words(source.span), words(source.matched_span), ""
     if role is not None and source.span is not None:
-        spare = find_terms(text, role.start, source.span[0]) + find_terms(text, source.span[1], role.end)
+        spare = find_terms(text, role.start, source.span[0]) + find_terms(
+            text, source.span[1], role.end
+        )
         where = in_role(text, role, stored_names(rich.article.doc), not any(t.key for t in spare))
     subject = f"{own}, {where} here," if where else f"{own} here"
     if source.table == "match":
@@ -152,7 +166,11 @@ def _scalar_line(group: str, values: dict[str, float], index: int) -> str:
         kind = next((said for name, said in _QUESTIONS.items() if values[name]), None)
         return f"The question {kind or ('is long' if values['length'] > 0 else 'is short')}."
     if group == "meaning":
-        rank = "Another sentence of its passage is closer" if values["behind_passage"] else "Of its passage, it is closest"
+        rank = (
+            "Another sentence of its passage is closer"
+            if values["behind_passage"]
+            else "Of its passage, it is closest"
+        )
         return f"{rank} to the question in overall meaning."
     if values["best"] > 0.5:
         return "Another sentence of its passage is a strong candidate."

@@ -64,7 +64,9 @@ class RoleCNN(nn.Module):
         hidden = self._read(inputs["cells"], inputs["scalars"])
         return self._reread(hidden, inputs["rivals"]).mean(0)
 
-    def forward(self, inputs: dict[str, Tensor], dropout: float = 0.0) -> tuple[Tensor, Tensor, Tensor]:
+    def forward(
+        self, inputs: dict[str, Tensor], dropout: float = 0.0
+    ) -> tuple[Tensor, Tensor, Tensor]:
         """Logits of the second and the first reading, (members, sentences), and the rivals."""
         hidden = self._read(inputs["cells"], inputs["scalars"], dropout)
         draft = self.draft(hidden)[..., 0]

@@ -50,7 +50,9 @@ def sentence_namer(text: str, layout: Layout, by_title: bool) -> Callable[[Key],
     return name
 
 
-def outcome(doc: Doc, gold: Iterable[Key], by_title: bool, keys: Iterable[Key] | None = None) -> Outcome:
+def outcome(
+    doc: Doc, gold: Iterable[Key], by_title: bool, keys: Iterable[Key] | None = None
+) -> Outcome:
     """How a processed Doc did, or how `keys` would have done."""
     layout = read_layout(doc)
     assert layout is not None
@@ -84,8 +86,11 @@ def example_outcomes(examples: Iterable[Example]) -> list[Outcome]:
         if (gold := read_keys(example.reference)) is None:
             continue
         own, wanted = find_layout(example.predicted), find_layout(example.reference)
-        if own is None or wanted is None or own.sentences() != wanted.sentences() or (
-            [p.title for p in own.passages] != [p.title for p in wanted.passages]
+        if (
+            own is None
+            or wanted is None
+            or own.sentences() != wanted.sentences()
+            or ([p.title for p in own.passages] != [p.title for p in wanted.passages])
         ):
             raise ValueError(
                 "The predicted Doc has lost its question and passages, as happens in `spacy "

@@ -65,7 +65,10 @@ class Shortlist(nn.Module):
             real[i, :n, :n] = True
             wanted = np.triu(np.outer(gold, gold), int(gold.sum() > 1))
             right[i, :n, :n] = torch.as_tensor(wanted / max(1, wanted.sum()))
-        for scale, seen in ((self.passage_scale, passages[real[:, 0]]), (self.pair_scale, pairs[real])):
+        for scale, seen in (
+            (self.passage_scale, passages[real[:, 0]]),
+            (self.pair_scale, pairs[real]),
+        ):
             scale.copy_(torch.stack([seen.mean(0), seen.std(0, correction=0).clamp(min=0.05)]))
         device, size = self.pair_scale.device, 64
         steps = max(300, epochs * len(lessons) // size)
@@ -73,7 +76,9 @@ class Shortlist(nn.Module):
         schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 0.008, total_steps=steps)
         for _ in range(steps):
             batch = torch.randint(len(lessons), (size,))
-            one, two, mask, gold_share = (x[batch].to(device) for x in (passages, pairs, real, right))
+            one, two, mask, gold_share = (
+                x[batch].to(device) for x in (passages, pairs, real, right)
+            )
             odds = self(one, two).masked_fill(~mask.triu(), _NEVER).flatten(1)
             loss = F.pad(odds, (0, 1)).logsumexp(1) - (odds * gold_share.flatten(1)).sum(1)
             loss.mean().backward()

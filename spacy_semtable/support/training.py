@@ -31,7 +31,9 @@ def solved(example: Example) -> Solved | None:
         )
     real = frozenset(key for key in facts if in_range(layout, key))
     for p, i in sorted(facts - real):
-        warnings.warn(f"Skipped a gold fact: there is no sentence {i} in passage {p}.", stacklevel=2)
+        warnings.warn(
+            f"Skipped a gold fact: there is no sentence {i} in passage {p}.", stacklevel=2
+        )
     return Solved(example.predicted, layout, real)
 
 

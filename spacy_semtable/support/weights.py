@@ -24,7 +24,9 @@ def load_weights(model: SupportModel, data: bytes, device: Any = None) -> Suppor
     tensors, meta = unpack_tensors(_FORMAT, _VERSION, data)
     advice = "Choose weights that fit, or train with pretrained = null."
     if meta["kind"] != model.kind:
-        raise ValueError(f"The model is a {model.kind}, but the weights are a {meta['kind']}'s. {advice}")
+        raise ValueError(
+            f"The model is a {model.kind}, but the weights are a {meta['kind']}'s. {advice}"
+        )
     model.restore(meta["settings"], tensors)
     try:
         model.load_state_dict(tensors)

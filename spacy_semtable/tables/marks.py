@@ -89,7 +89,9 @@ def _topic(line: Line, context: Context) -> Iterator[Mark]:
     if line is context.lines[0]:
         return
     # "The film" stands for the topic as a pronoun does.
-    described = len(words) > 1 and words[0].term.plain in ("the", "this") and not words[1].term.capital
+    described = (
+        len(words) > 1 and words[0].term.plain in ("the", "this") and not words[1].term.capital
+    )
     if (word := words[1] if described else line.pronoun) is not None:
         index = field.query.index
         meant = [index[key] for key in context.topic if key in index and key not in line.first]
@@ -112,7 +114,16 @@ def _bridges(line: Line, context: Context) -> Iterator[Mark]:
             elif key in topic:
                 value = chance * topic[key]
                 first = value * whole * (context.opened[key] == line.row)
-                values = (value, value * whole, first, value * whole * (key not in asked), 0, 0, 0, 0)
+                values = (
+                    value,
+                    value * whole,
+                    first,
+                    value * whole * (key not in asked),
+                    0,
+                    0,
+                    0,
+                    0,
+                )
             elif key not in asked and (value := chance * field.lexicon.rarity(key) / 10) > 0.1:
                 name = value * word.term.capital / count
                 rare = name / max(1, field.names[key] - 1)
@@ -125,7 +136,9 @@ def _bridges(line: Line, context: Context) -> Iterator[Mark]:
 def _answers(line: Line, context: Context, question: Line) -> Iterator[Mark]:
     query, words = context.field.query, line.words
     kinds, wanted = query.kinds, query.wh and question.role(query.wh)
-    matched = [p for key, p in line.first.items() if key in query.index and key not in context.topic]
+    matched = [
+        p for key, p in line.first.items() if key in query.index and key not in context.topic
+    ]
     verbs = {words[place].start for place in matched}
     found = [
         (place, words[place])

@@ -47,7 +47,9 @@ class Profile:
         self.titled = bool(topic) and 2 * len(self.keys.intersection(topic)) >= len(set(topic))
         opening = _opening_name(text, *self.filled[0]) if self.filled else []
         self.opening = list(dict.fromkeys(term.key for term in opening))
-        self.topic = list(dict.fromkeys(topic)) if self.titled or (topic and not opening) else self.opening
+        self.topic = (
+            list(dict.fromkeys(topic)) if self.titled or (topic and not opening) else self.opening
+        )
 
     @cached_property
     def names(self) -> set[int]:

@@ -47,7 +47,9 @@ class Query:
         sequence = [word.term.key for word in every if word.term.key]
         self.bigrams = set(zip(sequence, sequence[1:], strict=False))
         self.spelt = " ".join(word.term.plain for word in every)
-        self.kinds = {k: float(bool(p.search(self.spelt))) for k, p in zip(KINDS, _PATTERNS, strict=True)}
+        self.kinds = {
+            k: float(bool(p.search(self.spelt))) for k, p in zip(KINDS, _PATTERNS, strict=True)
+        }
 
         rows = lexicon.find(self.index)
         self.rarity = lexicon.rarities[rows]
@@ -60,5 +62,7 @@ class Query:
         self.wh = None if asking is None else every[asking]
         gaps = np.array(places, "float32") - (asking or 0)
         self.nearness = 1 / (1 + np.abs(gaps) / 3)
-        after = [j for j, gap in enumerate(gaps) if gap > 0 and self.words[j].term.plain not in _HOLLOW]
+        after = [
+            j for j, gap in enumerate(gaps) if gap > 0 and self.words[j].term.plain not in _HOLLOW
+        ]
         self.focus = after[0] if after else len(self.words) - 1

@@ -46,7 +46,9 @@ class RichTables:
             for passage, lines in groupby(self.lines, lambda line: line.sentence.passage)
         ]
         self.marks = [
-            find_marks(line, context, self.question) for context in contexts for line in context.lines
+            find_marks(line, context, self.question)
+            for context in contexts
+            for line in context.lines
         ]
         self.cells = self._add_up()
         self.scalars = np.zeros((len(self.lines), SCALAR_COUNT), "float32")
@@ -105,7 +107,9 @@ class RichTables:
                 row, last = line.row, line is lines[-1]
                 length = math.log((len(line.words) + 1) / 20)
                 opening, closing = text[line.sentence.start], text[line.sentence.end - 1]
-                cut_off = (not i and opening.islower()) or (last and closing.isalnum() and opening.isalpha())
+                cut_off = (not i and opening.islower()) or (
+                    last and closing.isalnum() and opening.isalpha()
+                )
                 yield [
                     i > 0, math.log1p(min(i, 12)), i > 1, last and i > 0,
                     max(0.0, -length), min(2.0, max(0.0, length)), cut_off, opening == "#",

@@ -1,0 +1,23 @@
+"""The `semtable` command."""
+
+import typer
+
+from .ask import ask
+from .common import run
+from .evaluate import evaluate
+from .index import index
+from .predict import predict
+from .srl import srl
+
+_app = typer.Typer(
+    help="Find the sentences that support an answer, and say why.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for _command in (ask, predict, evaluate, srl, index):
+    _app.command()(_command)
+
+
+def main() -> None:
+    run(_app)

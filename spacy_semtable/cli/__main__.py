@@ -1,0 +1,6 @@
+"""Runs the command as `python -m spacy_semtable.cli`."""
+
+from . import main
+
+if __name__ == "__main__":
+    main()

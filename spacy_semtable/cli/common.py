@@ -1,0 +1,35 @@
+"""The options, progress bars and error messages that the commands share."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import typer
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+T = TypeVar("T")
+
+Model = Annotated[str, typer.Option(help="default, fast, or a pipeline's name or folder.")]
+Encoder = Annotated[str | None, typer.Option(help="The base encoder's name or local folder.")]
+StorePath = Annotated[Path | None, typer.Option(help="A store made by `semtable index`.")]
+GoldOnly = Annotated[
+    bool, typer.Option("--gold-only", help="Keep only the passages that hold a gold fact.")
+]
+
+
+def track(items: Iterable[T], what: str, total: int | None = None) -> Iterator[T]:
+    """Show progress on stderr."""
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    with Progress(*columns, console=Console(stderr=True), redirect_stdout=False) as progress:
+        yield from progress.track(items, total=total, description=what)
+
+
+def run(app: typer.Typer) -> None:
+    """A user's mistake is a ValueError or an OSError, and ends in one line with no traceback."""
+    try:
+        app()
+    except (ValueError, OSError) as error:
+        named = isinstance(error, OSError) and error.filename and error.strerror
+        sys.exit(f"Error: {error.filename}: {error.strerror}." if named else f"Error: {error}")  # type: ignore[union-attr]

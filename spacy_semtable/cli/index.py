@@ -1,0 +1,2 @@
+def index() -> None:
+    pass

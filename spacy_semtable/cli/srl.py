@@ -1,0 +1,2 @@
+def srl() -> None:
+    pass
