@@ -1,2 +1,66 @@
-def ask() -> None:
-    pass
+"""`semtable ask`: the sentences in text files that support the answer to a question."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from spacy.tokens import Doc
+
+from .._stored import replacing
+from ..corpus.texts import SUFFIXES, read_texts
+from ..display.labels import fact_line
+from ..display.page import render
+from ..display.terminal import print_facts
+from ..document.layout import make_question_doc, read_layout
+from ..support.loading import load_pipeline
+from .common import Encoder, Model, StorePath
+
+
+def ask(
+    question: Annotated[str, typer.Argument(help="The question, in quotes.")],
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(help="Text or Markdown files, or folders. None, or -, reads stdin."),
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, with every reason.")] = False,
+    html: Annotated[
+        Path | None, typer.Option(metavar="OUT", dir_okay=False, help="Also write a page here.")
+    ] = None,
+    threshold: Annotated[float | None, typer.Option(help="The least score of a fact.")] = None,
+    top_k: Annotated[int | None, typer.Option(help="The most facts to show.")] = None,
+    min_facts: Annotated[int | None, typer.Option(help="The fewest facts to show.")] = None,
+    model: Model = "default",
+    encoder: Encoder = None,
+    store: StorePath = None,
+) -> None:
+    """Show the sentences in your files that support the answer to a question, and why."""
+    if html is not None and html.suffix.lower() in SUFFIXES:
+        raise ValueError(f"--html would overwrite {html}. Give it the page's name: --html out.html")
+    passages = read_texts(files or [])
+    nlp = load_pipeline(
+        model, encoder=encoder, store=store, threshold=threshold, top_k=top_k, min_facts=min_facts
+    )
+    doc = nlp(make_question_doc(nlp, question, passages))
+    if as_json:
+        print(json.dumps({"question": question, "facts": _records(doc)}))
+    else:
+        print_facts(doc, Console())
+    if html is not None:
+        with replacing(html) as scratch:
+            scratch.write_text(render(doc), "utf-8")
+        typer.echo(f"Wrote {html}", err=True)
+
+
+def _records(doc: Doc) -> list[dict]:
+    layout, text = read_layout(doc), doc.text
+    assert layout is not None
+    return [
+        {
+            "file": fact.meta["file"],
+            "line": fact_line(fact, text, layout.passages[fact.passage_index]),
+            **fact.to_dict(reasons=True),
+        }
+        for fact in doc._.supporting_facts
+    ]

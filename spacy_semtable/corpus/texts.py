@@ -14,7 +14,7 @@ from markdown_it import MarkdownIt
 from ..document.sentences import split_sentences
 
 _STDIN = Path("-")
-_SUFFIXES = (".txt", ".text", ".md", ".markdown", ".mdx", ".rst")
+SUFFIXES = (".txt", ".text", ".md", ".markdown", ".mdx", ".rst")
 _FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(?=[\w-]+ *[:=]).*?\n\1 *$", re.DOTALL | re.MULTILINE)
 _TITLE_FIELD = re.compile(r"^title *[:=](.+)", re.MULTILINE)
 _LEAD_IN = re.compile(r"[^\n]{0,60}\w|[^\n]{1,200}:")  # a heading without markup, or a list's intro
@@ -49,13 +49,13 @@ def _text_files(folder: Path) -> list[Path]:
         folders[:] = [name for name in folders if not name.startswith(".")]
         found += [Path(parent, name) for name in names if not name.startswith(".")]
     if not (found := sorted(filter(_is_text, found))):
-        raise ValueError(f"{folder} holds no text or Markdown files ({', '.join(_SUFFIXES)}).")
+        raise ValueError(f"{folder} holds no text or Markdown files ({', '.join(SUFFIXES)}).")
     return found
 
 
 def _is_text(file: Path) -> bool:
     if not file.is_file() or file.suffix:
-        return file.is_file() and file.suffix.lower() in _SUFFIXES
+        return file.is_file() and file.suffix.lower() in SUFFIXES
     with file.open("rb") as stream:  # a README, or a program
         return b"\0" not in stream.read(8192)
 

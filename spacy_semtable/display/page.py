@@ -1,0 +1,58 @@
+"""`render`: a processed Doc as one self-contained HTML page."""
+
+import html
+from collections.abc import Iterable
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from spacy.tokens import Doc
+
+from ..document.layout import Offsets
+from .heatmaps import reason_words
+from .labels import printable, role_family
+from .view import make_view
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+
+class Page(str):
+    """HTML. A notebook shows it in a sandboxed frame, which keeps its styles and script inside."""
+
+    def _repr_html_(self) -> str:
+        return (
+            '<iframe title="Supporting facts" sandbox="allow-scripts" style="width:100%;'
+            f'height:760px;border:0;resize:vertical" srcdoc="{html.escape(self)}"></iframe>'
+        )
+
+    def __repr__(self) -> str:
+        return f"<HTML page of {len(self):,} characters>"
+
+
+def render(doc: Doc) -> Page:
+    """A Doc's facts, reasons and role tables as a page, to show in a notebook or to save."""
+    return fill_template("question.html", view=make_view(doc))
+
+
+def fill_template(name: str, **values: Any) -> Page:
+    return Page(_environment().get_template(name).render(values))
+
+
+@cache
+def _environment() -> "Environment":
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"family": role_family, "words": reason_words, "offsets": _offsets}
+    return environment
+
+
+def _offsets(words: Iterable[Offsets]) -> str:
+    return " ".join(f"{start}-{end}" for start, end in dict.fromkeys(words))

@@ -1,0 +1,84 @@
+"""Prints a Doc's facts with their places, roles and top reasons."""
+
+from rich.console import Console
+from rich.text import Text
+from spacy.tokens import Doc, Span
+
+from ..document.layout import read_layout
+from ..srl.frames import Frame
+from ..support.facts import Fact
+from .chain import find_chain
+from .labels import location, printable, role_family
+
+_REASONS = 3
+_COLOURS = {"v": "magenta", "arg0": "blue", "arg1": "green", "arg2": "cyan", "argm": "yellow"}
+
+
+def print_facts(doc: Doc, console: Console) -> None:
+    layout, text, facts = read_layout(doc), doc.text, doc._.supporting_facts
+    assert layout is not None
+    if not facts:
+        best = max((score for scores in doc._.sentence_scores for score in scores), default=None)
+        why = "There is no text." if best is None else f"The best sentence scores {best:.2f}."
+        console.print(Text(f"Nothing here supports an answer. {why}"), soft_wrap=True)
+    chain = [link.fact for link in find_chain(facts, layout.question[-1][1])]
+    for number, fact in enumerate(chain + [fact for fact in facts if fact not in chain]):
+        place, frame = layout.passages[fact.passage_index], _main_frame(fact)
+        where = Text(printable(location(fact, text, place)), "bold")
+        if number:
+            console.print()
+        console.print(Text.assemble(where, (f"  score {fact.score:.2f}", "dim")), soft_wrap=True)
+        _hang(console, Text("  "), _sentence(fact, place.start + fact.start_char, frame))
+        if frame is not None:
+            _hang(console, Text("    roles ", "dim"), _roles(frame))
+        for reason in fact.reasons[:_REASONS]:
+            weight = Text(f"{reason.weight:+9.2f} ", "green" if reason.weight > 0 else "red")
+            _hang(console, weight, Text(printable(str(reason))))
+
+
+def _hang(console: Console, label: Text, body: Text) -> None:
+    """Wrap for a terminal, but keep a line whole for the next program in a pipe."""
+    width = max(20, console.width - len(label))
+    for i, line in enumerate(body.wrap(console, width) if console.is_terminal else [body]):
+        console.print(Text.assemble(" " * len(label) if i else label, line), soft_wrap=True)
+
+
+def _main_frame(fact: Fact) -> Frame | None:
+    """The frame whose roles the reasons speak of most."""
+
+    def weight(frame: Frame) -> float:
+        return sum(
+            abs(reason.weight)
+            for reason in fact.reasons
+            for span in _spans(frame)
+            if reason.span and reason.role == span.label_
+            if span.start <= reason.span.start < span.end
+        )
+
+    frames = [frame for frame in fact.span._.srl_frames or () if frame.arguments]
+    return max(frames, key=weight, default=None)
+
+
+def _spans(frame: Frame) -> list[Span]:
+    return sorted([frame.predicate, *frame.arguments], key=lambda span: span.start)
+
+
+def _colour(span: Span) -> str:
+    return _COLOURS.get(role_family(span.label_), "")
+
+
+def _sentence(fact: Fact, start: int, frame: Frame | None) -> Text:
+    line = Text(printable(fact.text))
+    styled = [(span, _colour(span)) for span in _spans(frame)] if frame else []
+    styled += [(r.span, "bold underline") for r in fact.reasons[:_REASONS] if r.span]
+    for span, style in styled:
+        line.stylize(style, max(0, span.start_char - start), span.end_char - start)
+    return line
+
+
+def _roles(frame: Frame) -> Text:
+    def part(span: Span) -> Text:
+        name = frame.role_names.get(span.label_, "action")
+        return Text(printable(f"[{name}: {' '.join(span.text.split())}]"), _colour(span))
+
+    return Text(" ").join(map(part, _spans(frame)))
