@@ -1,0 +1,28 @@
+"""A LangChain document compressor."""
+
+from collections.abc import Sequence
+
+from ._pruning import Settings, needs_extra, prune
+
+with needs_extra("langchain"):
+    from langchain_core.callbacks import Callbacks
+    from langchain_core.documents import BaseDocumentCompressor, Document
+
+__all__ = ["SemtableCompressor"]
+
+
+class SemtableCompressor(BaseDocumentCompressor, Settings):
+    """Cuts each document down to its facts, and drops those that have none.
+
+    `metadata["supporting_facts"]` gives each fact's offsets, score and reasons. The settings are
+    `model`, `encoder`, `store`, `threshold`, `top_k`, `min_facts`, `reasons` and `title_keys`.
+    """
+
+    def compress_documents(
+        self, documents: Sequence[Document], query: str, callbacks: Callbacks | None = None
+    ) -> list[Document]:
+        texts = [document.page_content for document in documents]
+        return [
+            Document(kept.text, id=documents[kept.index].id, metadata=kept.metadata)
+            for kept in prune(self, query, texts, [document.metadata for document in documents])
+        ]
