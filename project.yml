@@ -1,12 +1,153 @@
+title: "spacy-semtable"
+description: "Train, evaluate and package a model that finds supporting facts. See docs/training.md."
+
 vars:
+  # default, fast, paper, or the path of a .cfg file
+  config: "default"
+  # sample, hotpotqa, or a folder with hotpot-train.json and hotpot-dev.json, or with train.jsonl
+  # and dev.jsonl
+  corpus: "sample"
+  # The most training questions to use; 0 for all
+  limit: 10000
+  # default, the weights from the srl workflow, or an AllenNLP archive
+  labeller: "default"
+  # The labeller's base encoder: a name or a folder
+  encoder: "sentence-transformers/all-MiniLM-L6-v2"
+  # A pipeline that sets doc.ents, for semtable.EntityMatcher.v1
+  ner: ""
+  # A Python file with your own registered functions
+  code: ""
+  # The GPU to train on; -1 for the CPU
+  gpu: -1
+  # Where the srl and rebuild workflows put their weights
+  weights: "training/weights"
+  # public, or a folder with ewt-train.jsonl and its companions
   srl_corpus: "public"
+  srl_steps: 6000
+
+directories: ["assets", "configs", "corpus", "training", "metrics", "packages"]
+
 workflows:
-  srl: [convert-srl, train-srl]
+  all: [fetch, convert, annotate, train, evaluate, package]
+  srl: [fetch-srl, convert-srl, train-srl, export-srl, evaluate-srl]
+  rebuild: [fetch-mix, annotate-mix, train-mix]
+
 commands:
+  - name: fetch
+    help: "Fetch and verify the corpus, and record the hash of each input"
+    no_skip: true
+    script:
+      - >-
+        python -m spacy_semtable.workflow fetch '${vars.corpus}' --config '${vars.config}'
+        --labeller '${vars.labeller}' --code '${vars.code}'
+    outputs: [corpus/manifest.json, corpus/inputs.json]
+
+  - name: convert
+    help: "Hold out a slice of the training questions for tuning, and vary the rest"
+    script:
+      - python -m spacy_semtable.workflow convert --config '${vars.config}' --limit ${vars.limit}
+    deps: [corpus/manifest.json, corpus/inputs.json]
+    outputs: [corpus/train.jsonl, corpus/tune.jsonl]
+
+  - name: annotate
+    help: "Label each sentence once, and write Docs with their frames"
+    script:
+      - >-
+        python -m spacy_semtable.workflow annotate --config '${vars.config}'
+        --labeller '${vars.labeller}' --encoder '${vars.encoder}' --ner '${vars.ner}'
+        --gpu ${vars.gpu}
+    deps: [corpus/inputs.json, corpus/train.jsonl, corpus/tune.jsonl]
+    outputs: [corpus/train.spacy, corpus/tune.spacy]
+
+  - name: train
+    help: "Train, then calibrate the scores and choose the threshold on the held-out slice"
+    script:
+      - >-
+        python -m spacy_semtable.workflow train --config '${vars.config}'
+        --labeller '${vars.labeller}' --encoder '${vars.encoder}' --ner '${vars.ner}'
+        --code '${vars.code}' --gpu ${vars.gpu}
+    deps: [corpus/inputs.json, corpus/train.spacy, corpus/tune.spacy]
+    outputs: [training/model-best]
+
+  - name: evaluate
+    help: "Score the dev questions, with all their passages and with the gold ones only"
+    script:
+      - python -m spacy_semtable.workflow evaluate --code '${vars.code}' --gpu ${vars.gpu}
+    deps: [corpus/manifest.json, training/model-best]
+    outputs: [metrics/dev.json]
+
+  - name: package
+    help: "Build a wheel of the trained pipeline"
+    no_skip: true
+    script:
+      - python -m spacy_semtable.workflow package --code '${vars.code}'
+    deps: [corpus/manifest.json, training/model-best]
+
+  - name: fetch-srl
+    help: "Fetch and verify PropBank's sentences"
+    no_skip: true
+    script:
+      - python -m spacy_semtable.workflow fetch-srl '${vars.srl_corpus}'
+    outputs: [corpus/propbank/manifest.json]
+
   - name: convert-srl
-    script: ["python -m spacy_semtable.workflow convert-srl '${vars.srl_corpus}' corpus/srl"]
+    help: "Write them as Docs, holding out a slice for tuning"
+    script:
+      - python -m spacy_semtable.workflow convert-srl
+    deps: [corpus/propbank/manifest.json]
+    outputs: [corpus/srl]
+
   - name: train-srl
-    script: ["python -m spacy train configs/srl.cfg --output training/srl"]
+    help: "Train the role labeller from its base encoder"
+    script:
+      - >-
+        python -m spacy train configs/srl.cfg --output training/srl --gpu-id ${vars.gpu}
+        --training.max_steps ${vars.srl_steps} --components.semtable_srl.encoder '${vars.encoder}'
+    deps: [configs/srl.cfg, corpus/srl]
+    outputs: [training/srl/model-last]
+
+  - name: export-srl
+    help: "Write its head and its change to the encoder as one small file"
+    no_skip: true
+    script:
+      - python -m spacy_semtable.workflow export-srl '${vars.weights}' --encoder '${vars.encoder}'
+    deps: [training/srl/model-last]
+
+  - name: evaluate-srl
+    help: "Score that file on EWT's dev and test sets"
+    no_skip: true
+    script:
+      - python -m spacy_semtable.workflow evaluate-srl '${vars.weights}' --encoder '${vars.encoder}'
+    deps: [corpus/propbank/manifest.json]
+    outputs: [metrics/srl.json]
+
+  - name: fetch-mix
+    help: "Fetch and verify every set that the shipped support models are trained on"
+    no_skip: true
+    script:
+      - >-
+        python -m spacy_semtable.workflow fetch '${vars.corpus}' --mix --folder corpus/mix
+        --labeller '${vars.labeller}'
+    outputs: [corpus/mix/manifest.json, corpus/mix/inputs.json]
+
+  - name: annotate-mix
+    help: "Convert and label them"
+    script:
+      - python -m spacy_semtable.workflow convert --folder corpus/mix --limit ${vars.limit}
+      - >-
+        python -m spacy_semtable.workflow annotate --folder corpus/mix
+        --labeller '${vars.labeller}' --encoder '${vars.encoder}' --gpu ${vars.gpu}
+    deps: [corpus/mix/manifest.json, corpus/mix/inputs.json]
+    outputs: [corpus/mix/train.spacy, corpus/mix/tune.spacy]
+
+  - name: train-mix
+    help: "Train the default and fast models from random weights"
+    no_skip: true
+    script:
+      - >-
+        python -m spacy_semtable.workflow rebuild '${vars.weights}' --folder corpus/mix
+        --labeller '${vars.labeller}' --encoder '${vars.encoder}' --gpu ${vars.gpu}
+    deps: [corpus/mix/train.spacy, corpus/mix/tune.spacy]
 
 # The workflows fetch what they need. `spacy project assets` checks only MD5, so they read keys
 # of their own, which spaCy ignores:

@@ -1,5 +1,18 @@
-import sys
-from pathlib import Path
-from ..corpus.srl_convert import convert_srl
+"""Runs one step of project.yml."""
 
-convert_srl(Path(sys.argv[2]), Path(sys.argv[3]))
+import typer
+
+from ..cli.common import run
+from .labeller import convert_srl, evaluate_srl, export_srl, fetch_srl
+from .prepare import annotate, convert, fetch
+from .release import evaluate, package
+from .training import rebuild, train
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+for step in (fetch, convert, annotate, train, evaluate, package, rebuild):
+    app.command()(step)
+for srl_step in (fetch_srl, convert_srl, export_srl, evaluate_srl):
+    app.command()(srl_step)
+
+if __name__ == "__main__":
+    run(app)

@@ -1,0 +1,63 @@
+"""Scores a pipeline on questions with gold facts, beside trivial baselines."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import tee
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..document.layout import make_question_doc
+from ..support.scorer import Outcome, outcome, summarise
+from .questions import Key, Question
+
+
+def answered(nlp: Language, questions: Iterable[Question]) -> Iterator[tuple[Question, Doc]]:
+    one, other = tee(questions)
+    docs = (make_question_doc(nlp, question.text, question.passages) for question in other)
+    return zip(one, nlp.pipe(docs, batch_size=16), strict=True)
+
+
+def baseline_facts(question: Question) -> dict[str, list[Key]]:
+    filled = [
+        [(p, i) for i, (start, end) in enumerate(passage.sentences) if start < end]
+        for p, passage in enumerate(question.passages)
+    ]
+    return {
+        "every_sentence": [key for keys in filled for key in keys],
+        "first_sentence": [keys[0] for keys in filled if keys],
+    }
+
+
+@dataclass
+class Evaluation:
+    outcomes: list[Outcome] = field(default_factory=list)
+    by_type: dict[str, list[Outcome]] = field(default_factory=lambda: defaultdict(list))
+    baselines: dict[str, list[Outcome]] = field(default_factory=lambda: defaultdict(list))
+
+    def add(self, question: Question, doc: Doc) -> Outcome:
+        if question.facts is None:
+            raise ValueError(f"Question {question.id} has no facts to be scored against.")
+        self.outcomes.append(found := outcome(doc, question.facts, question.by_title))
+        if question.type is not None:
+            self.by_type[question.type].append(found)
+        for name, keys in baseline_facts(question).items():
+            predicted = outcome(doc, question.facts, question.by_title, keys).predicted
+            self.baselines[name].append(found._replace(predicted=predicted))
+        return found
+
+    def summary(self) -> dict[str, Any]:
+        baselines = {name: summarise(outcomes) for name, outcomes in self.baselines.items()}
+        for scores in baselines.values():
+            del scores["calibration_error"]
+        by_type = {name: summarise(self.by_type[name]) for name in sorted(self.by_type)}
+        return summarise(self.outcomes) | {"baselines": baselines, "by_type": by_type}
+
+
+def evaluate(nlp: Language, questions: Iterable[Question]) -> Evaluation:
+    evaluation = Evaluation()
+    for question, doc in answered(nlp, questions):
+        evaluation.add(question, doc)
+    return evaluation
