@@ -3,7 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from spacy.tokens import Span
+
 from ..support.facts import Fact, Reason
+from ..tables.matchers import content_words
+from ..tables.paper import TABLES
+from ..tables.words import find_terms
 
 _LONGEST = 12
 
@@ -21,28 +26,40 @@ class Link(NamedTuple):
 
     @property
     def words(self) -> list[str]:
-        spans = (r.span or r.matched_span for r in self.reasons)
-        return list(dict.fromkeys(span.text for span in spans if span))[:3]
+        """The heaviest few that it shares with its source, in reading order."""
+        spans = (reason.span if self.source else reason.matched_span for reason in self.reasons)
+        heaviest = list({span.text: span for span in spans if span}.values())[:3]
+        return [span.text for span in sorted(heaviest, key=lambda span: span.start)]
 
 
-def find_chain(facts: Sequence[Fact], question_end: int) -> list[Link]:
-    """The best few facts. `question_end` is the character at which the question ends."""
+def find_chain(facts: Sequence[Fact], question: Span) -> list[Link]:
+    """The best few facts. The first holds the most of the question's names."""
+    names = {term.key for term in find_terms(question.text) if term.key and term.capital}
+
+    def strength(link: Link) -> tuple[int, float, int]:
+        terms = [] if chain else find_terms(f"{link.fact.title or ''} {link.fact.text}")
+        named = len(names.intersection(term.key for term in terms))
+        return named, sum(reason.weight for reason in link.reasons), link.source
+
     chain: list[Link] = []
     waiting = sorted(facts, key=lambda fact: -fact.score)[:_LONGEST]
     while waiting:
-        links = (link for fact in waiting for link in _links(fact, chain, question_end))
-        chain.append(max(links, key=_strength))
+        links = (link for fact in waiting for link in _links(fact, chain, question))
+        chain.append(max(links, key=strength))
         waiting.remove(chain[-1].fact)
     return chain
 
 
-def _strength(link: Link) -> tuple[float, int]:
-    return sum(reason.weight for reason in link.reasons), link.source
+def _shares_words(reason: Reason, question: Span) -> bool:
+    asked = reason.matched_span
+    if asked is None or asked.end > question.end or not content_words(asked):
+        return False
+    # Some of the paper's tables hold the question's roles whether or not the sentence has them.
+    return reason.span is not None or reason.table not in TABLES
 
 
-def _links(fact: Fact, chain: list[Link], question_end: int) -> Iterator[Link]:
-    asked = [r for r in fact.reasons if r.matched_span and r.matched_span.end_char <= question_end]
-    yield Link(fact, 0, [reason for reason in asked if reason.weight > 0])
+def _links(fact: Fact, chain: list[Link], question: Span) -> Iterator[Link]:
+    yield Link(fact, 0, [r for r in fact.reasons if r.weight > 0 and _shares_words(r, question)])
     for number, (other, _, _) in enumerate(chain, 1):
         bridges = _bridges(fact, other) + _bridges(other, fact)
         if bridges or other.passage_index == fact.passage_index:

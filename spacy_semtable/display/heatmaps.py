@@ -1,7 +1,6 @@
 """Turns a sentence's role tables into heat maps whose cells know their words."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +14,7 @@ from ..tables.article import Article
 from ..tables.extension import SentenceTables
 from ..tables.matchers import content_words
 from ..tables.paper import TABLES, PaperTables
+from ..tables.roles import ROLES
 from ..tables.words import find_words
 
 _SIDES = {"q": "the question", "sent": "this sentence", "a": "the passages"}
@@ -29,13 +29,7 @@ class HeatMap(NamedTuple):
     name: str
     caption: str
     rows: list[Row]  # only those with a filled cell
-
-
-class Group(NamedTuple):
-    """Tables with the same columns. Columns that none of them fills are left out."""
-
     columns: list[str]
-    maps: list[HeatMap]
 
 
 def reason_words(reason: Reason, title: Offsets | None = None) -> list[Offsets]:
@@ -60,24 +54,18 @@ class HeatMaps:
                 sentence.set_frames(read_records(doc, sentence.start, sentence.end) or ())
             self._paper = PaperTables(article, content_words, *first["a_feature"].shape[:2])
 
-    def groups(self, fact: Fact, title: Offsets) -> tuple[Group, Group]:
-        """The rich tables, and the paper's."""
+    def draw(self, fact: Fact, title: Offsets) -> tuple[list[HeatMap], list[HeatMap]]:
+        """The rich tables, and the paper's, which share their columns as in its figures."""
         tables = self._tables[fact.passage_index, fact.sentence_index]
-        rich = [name for name in tables if tables.channels(name)]
-        return (
-            _group(tables, rich, partial(_rich_map, tables, fact, title)),
-            _group(tables, [n for n in tables if n not in rich], partial(self._paper_map, fact)),
-        )
-
-    def _paper_map(self, fact: Fact, name: str) -> HeatMap:
-        own, other = TABLES.get(name, ("sent", None))
-        caption = f"Roles of {_SIDES[own]}" + (f" that match {_SIDES[other]}" if other else "")
-        return HeatMap(name, caption if name in TABLES else "", list(self._paper_rows(fact, name)))
+        rich = [_rich_map(tables, fact, title, name) for name in tables if tables.channels(name)]
+        paper = {n: list(self._paper_rows(fact, n)) for n in tables if not tables.channels(n)}
+        columns = _filled(ROLES, [row for rows in paper.values() for row in rows])
+        return rich, [HeatMap(name, _caption(name), rows, columns) for name, rows in paper.items()]
 
     def _paper_rows(self, fact: Fact, name: str) -> Iterator[Row]:
         assert self._paper is not None
         text, p, i = self._article.text, fact.passage_index, fact.sentence_index
-        table, columns = self._tables[p, i][name], self._tables[p, i].columns(name)
+        table = self._tables[p, i][name]
         # A user's own table has this sentence's frames as its rows.
         shaped_as = name if name in TABLES else "sent_feature"
         pairs = self._paper.pairs(self._rows[f"{p}:{i}"], shaped_as)
@@ -94,7 +82,7 @@ class HeatMaps:
                     held = [cell for cell in side.cells if cell[:2] == (row, column)]
                     found = [(cell.role.start, cell.role.end) for cell in held]
                     found += [w[:2] for w in words if any(w.term.key in c.keys for c in held)]
-                    cells[columns[column]] = float(layer[row, column]), found
+                    cells[ROLES[column]] = float(layer[row, column]), found
                 last = row == len(layer) - 1  # it holds all further frames too
                 frames = side.sentence.frames[row : None if last else row + 1]
                 yield Row(prefix + ", ".join(text[f.start : f.end] for f in frames), cells)
@@ -110,11 +98,15 @@ def _rich_map(tables: SentenceTables, fact: Fact, title: Offsets, name: str) -> 
         filled = np.flatnonzero(values).tolist()
         if cells := {columns[c]: (float(values[c]), words.get((row, c), [])) for c in filled}:
             rows.append(Row(channel.replace("_", " "), cells))
-    return HeatMap(name, "", rows)
+    return HeatMap(name, "", rows, _filled(columns, rows))
 
 
-def _group(tables: SentenceTables, names: Sequence[str], draw: Callable[[str], HeatMap]) -> Group:
-    maps = [draw(name) for name in names]
-    filled = {column for each in maps for row in each.rows for column in row.cells}
-    columns = dict.fromkeys(column for name in names for column in tables.columns(name))
-    return Group([column for column in columns if column in filled], maps)
+def _filled(columns: Sequence[str], rows: Sequence[Row]) -> list[str]:
+    return [column for column in columns if any(column in row.cells for row in rows)]
+
+
+def _caption(name: str) -> str:
+    if name not in TABLES:
+        return ""
+    own, other = TABLES[name]
+    return f"Roles of {_SIDES[own]}" + (f" that match {_SIDES[other]}" if other else "")

@@ -4,7 +4,7 @@ from rich.console import Console
 from rich.text import Text
 from spacy.tokens import Doc, Span
 
-from ..document.layout import read_layout
+from ..document.layout import read_layout, span_at
 from ..srl.frames import Frame
 from ..support.facts import Fact
 from .chain import find_chain
@@ -21,7 +21,8 @@ def print_facts(doc: Doc, console: Console) -> None:
         best = max((score for scores in doc._.sentence_scores for score in scores), default=None)
         why = "There is no text." if best is None else f"The best sentence scores {best:.2f}."
         console.print(Text(f"Nothing here supports an answer. {why}"), soft_wrap=True)
-    chain = [link.fact for link in find_chain(facts, layout.question[-1][1])]
+    question = span_at(doc, layout.question[0][0], layout.question[-1][1])
+    chain = [link.fact for link in find_chain(facts, question)]
     for number, fact in enumerate(chain + [fact for fact in facts if fact not in chain]):
         place, frame = layout.passages[fact.passage_index], _main_frame(fact)
         where = Text(printable(location(fact, text, place)), "bold")

@@ -1,9 +1,9 @@
 """Chooses what a page shows of a processed Doc, so that its size has a bound."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from ..document.layout import Layout, read_layout, span_at
 from ..srl.frames import Frame
@@ -11,7 +11,7 @@ from ..support.base import Key
 from ..support.facts import Fact, make_facts, read_keys
 from ..support.scorer import sentence_namer
 from .chain import Link, find_chain
-from .heatmaps import Group, HeatMaps
+from .heatmaps import HeatMap, HeatMaps
 from .labels import location
 
 _PASSAGES, _EXPLAINED, _TABULATED = 50, 150, 50
@@ -27,7 +27,7 @@ class SentenceView:
     mark: str  # beside gold facts: "right", "wrong", "missed" or ""
     explained: bool = True
     frames: list[Frame] = field(default_factory=list)
-    tables: tuple[Group, Group] | None = None
+    tables: tuple[list[HeatMap], list[HeatMap]] | None = None  # the rich ones, and the paper's
 
     @property
     def key(self) -> Key:
@@ -36,6 +36,7 @@ class SentenceView:
 
 @dataclass
 class PassageView:
+    number: int
     title: str
     title_at: tuple[int, int]  # a title is not in the Doc's text, so it gets offsets past the end
     sentences: list[SentenceView]
@@ -70,43 +71,42 @@ def make_view(doc: Doc, gold: frozenset[Key] | None = None) -> View:
         if each is not None
     }
     marks = {} if gold is None else _marks(text, layout, chosen, gold)
-    filled = [
-        (p, i)
-        for p, place in enumerate(layout.passages)
-        for i, offsets in enumerate(place.sentences)
-        if offsets[0] < offsets[1]
-    ]
-    sentences = {}
-    for key, fact in zip(filled, make_facts(doc, filled), strict=True):
-        place = layout.passages[key[0]]
-        at, where = place.start + fact.start_char, location(fact, text, place)
-        sentences[key] = SentenceView(
-            fact, at, where, key in chosen, key in tables, marks.get(key, "")
-        )
+    sentences = {
+        key: SentenceView(fact, at, where, key in chosen, key in tables, marks.get(key, ""))
+        for key, fact, at, where in _placed(doc, text, layout)
+    }
     ranked = sorted(sentences.values(), key=_interest, reverse=True)
-    shown = dict.fromkeys(each.key[0] for each in ranked)
-    omitted = max(0, len(shown) - _PASSAGES)
+    order = list(dict.fromkeys(each.key[0] for each in ranked))
     passages, at = {}, len(text)
-    for p, group in groupby(sentences.values(), lambda each: each.key[0]):
-        title = layout.passages[p].title or f"Passage {p + 1}"
-        passages[p] = PassageView(title, (at, at := at + len(title)), list(group))
-    passages = {p: passages[p] for p in sorted(list(shown)[:_PASSAGES])}
-    ranked = [each for each in ranked if each.key[0] in passages]
+    for p in sorted(order[:_PASSAGES]):
+        title, count = layout.passages[p].title or "", len(layout.passages[p].sentences)
+        own = [sentences[p, i] for i in range(count) if (p, i) in sentences]
+        passages[p] = PassageView(p + 1, title, (at, at := at + len(title)), own)
 
     heat_maps = HeatMaps(doc, text, layout, tables)
-    for rank, each in enumerate(each for each in ranked if each.scored):
+    for rank, each in enumerate(s for s in ranked if s.scored and s.key[0] in passages):
         each.explained = rank < _EXPLAINED
         if rank < _TABULATED and (gold is None or each.mark):
-            each.frames = _frames(doc, each.start, each.start + len(each.fact.text))
-            each.tables = heat_maps.groups(each.fact, passages[each.key[0]].title_at)
-    links = find_chain([each.fact for each in ranked if each.chosen], end)
+            each.frames = _frames(span_at(doc, each.start, each.start + len(each.fact.text)))
+            each.tables = heat_maps.draw(each.fact, passages[each.key[0]].title_at)
+    facts = [each.fact for each in ranked if each.chosen and each.key[0] in passages]
+    links = find_chain(facts, question := span_at(doc, start, end))
     chain = [(link, sentences[link.fact.passage_index, link.fact.sentence_index]) for link in links]
     errors = [each for each in ranked if each.mark in ("wrong", "missed")]
     first = next(iter(errors or [each for _, each in chain] or ranked), None)
     return View(
-        text[start:end], start, _frames(doc, start, end), chain, len(chosen & sentences.keys()),
-        list(passages.values()), omitted, first,
+        text[start:end], start, _frames(question), chain, len(chosen), list(passages.values()),
+        len(order) - len(passages), first,
     )  # fmt: skip
+
+
+def _placed(doc: Doc, text: str, layout: Layout) -> Iterator[tuple[Key, Fact, int, str]]:
+    """Each sentence that is not blank, with its start in the Doc and its place in a file."""
+    keys = [(p, i) for p, place in enumerate(layout.passages) for i in range(len(place.sentences))]
+    for key, fact in zip(keys, make_facts(doc, keys), strict=True):
+        if fact.text:
+            place = layout.passages[key[0]]
+            yield key, fact, place.start + fact.start_char, location(fact, text, place)
 
 
 def _interest(sentence: SentenceView) -> tuple[float, ...]:
@@ -115,8 +115,8 @@ def _interest(sentence: SentenceView) -> tuple[float, ...]:
     return bool(sentence.mark), sentence.chosen, sentence.fact.score, chance
 
 
-def _frames(doc: Doc, start: int, end: int) -> list[Frame]:
-    return [frame for frame in span_at(doc, start, end)._.srl_frames or () if frame.arguments]
+def _frames(span: Span) -> list[Frame]:
+    return [frame for frame in span._.srl_frames or () if frame.arguments]
 
 
 def _marks(
