@@ -1,2 +1,43 @@
-def srl() -> None:
-    pass
+"""The `semtable srl` command."""
+
+import io
+import json
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from ..jobs.files import check_output, writing
+from ..jobs.frames import Labelling, label_text
+from .common import Encoder, track
+
+
+def srl(
+    file: Annotated[Path, Argument(help="A text file, or - for stdin.", allow_dash=True)],
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="The file to write, in place of stdout.")
+    ] = None,
+    format: Annotated[
+        Literal["jsonl", "allennlp"], Option(help="Our lines, or those of AllenNLP's predictor.")
+    ] = "jsonl",
+    predicates: Annotated[
+        Literal["verbs", "all"] | None, Option(help="Verbs only, or nouns and adjectives too.")
+    ] = None,
+    model: Annotated[
+        str, Option(help="default, a pipeline, a labeller's weights or an AllenNLP archive.")
+    ] = "default",
+    encoder: Encoder = None,
+    rolesets: Annotated[str | None, Option(help="A rolesets.json with PropBank's names.")] = None,
+) -> None:
+    """Find the predicates and arguments of every sentence in a text."""
+    check_output(output, file)
+    labelling = Labelling(model, encoder, predicates, rolesets)
+    source = sys.stdin.buffer if str(file) == "-" else file.open("rb")
+    with io.TextIOWrapper(source, "utf-8-sig", newline="") as text, writing(output) as out:
+        try:
+            for record in track(label_text(text, labelling, format == "allennlp"), "Labelling"):
+                print(json.dumps(record), file=out)
+        except UnicodeDecodeError:
+            name = "The input" if str(file) == "-" else file
+            raise ValueError(f"{name} is not UTF-8 text. Save it as UTF-8.") from None

@@ -1,7 +1,9 @@
 """Reads question files: HotpotQA's JSON, JSON Lines and Parquet, or our own lines."""
 
 import json
+import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,6 +14,9 @@ from ..document import limits
 from ..document.passages import Passage, read_passages, read_question
 
 Key = tuple[int, int]  # (passage index, sentence index)
+
+_NOT_SPACE = re.compile(r"[^\s\ufeff]")
+_NOT_UTF8 = "not UTF-8 text. Save the file as UTF-8."
 
 
 @dataclass(frozen=True)
@@ -45,7 +50,8 @@ class Question:
             {"title": p.title, **({"text": p.text} if p.given is None else {"sentences": p.given})}
             for p in self.passages
         ]
-        facts = [{"passage_index": p, "sentence_index": i} for p, i in sorted(self.facts or ())]
+        keys = sorted(key for key in self.facts or () if min(key) >= 0)
+        facts = [{"passage_index": p, "sentence_index": i} for p, i in keys]
         return {"id": self.id, "question": self.text, "passages": passages, "facts": facts}
 
 
@@ -88,12 +94,26 @@ class Entry:
         line = f" (line {self.line})" if self.line not in (None, self.number) else ""
         return f"{self.path}, record {self.number}{line}"
 
+    def text(self) -> str:
+        return json.dumps(self.value, default=str) if self.line is None else self.value
+
+    def find_id(self) -> str | int | None:
+        """The id of a bad record, if that much of it can be read."""
+        try:
+            value = json.loads(self.text())
+            found = value.get("id", value.get("_id"))
+        except (ValueError, AttributeError, RecursionError):
+            return None
+        return found if isinstance(found, str | int) else None
+
     def parse(self) -> Question:
         try:
             return self._question()
         except ValidationError as error:
             first = error.errors()[0]
             problem = f"{'.'.join(map(str, first['loc']))}: {first['msg']}."
+        except UnicodeEncodeError:
+            problem = _NOT_UTF8
         except json.JSONDecodeError as error:
             problem = (
                 f"not valid JSON ({error.msg}, column {error.colno}). Put one record on a line."
@@ -107,6 +127,7 @@ class Entry:
         if self.line is not None:
             if len(value) > limits.RECORD_CHARS:
                 raise ValueError(f"longer than the limit of {limits.RECORD_CHARS:,} characters.")
+            value.encode()  # fails on the bytes that could not be decoded
             value = json.loads(value)
         if not isinstance(value, dict):
             raise TypeError("a record must be an object with a question and passages.")
@@ -130,47 +151,71 @@ class Entry:
 
 def read_entries(path: Path) -> Iterator[Entry]:
     """JSON Lines and Parquet are streamed; a JSON array is read whole."""
-    try:
-        yield from _parquet(path) if path.suffix.lower() == ".parquet" else _text(path)
-    except UnicodeDecodeError:
-        raise ValueError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    return _parquet(path) if _is_parquet(path) else _text(path)
 
 
 def read_questions(path: Path) -> Iterator[Question]:
     return (entry.parse() for entry in read_entries(path))
 
 
-def _parquet(path: Path) -> Iterator[Entry]:
+def count_entries(path: Path) -> int:
+    if not _is_parquet(path):
+        return sum(1 for _ in _text(path))
+    with _open_parquet(path) as file:
+        return file.metadata.num_rows
+
+
+def _is_parquet(path: Path) -> bool:
+    return path.suffix.lower() == ".parquet"
+
+
+@contextmanager
+def _open_parquet(path: Path) -> Iterator[Any]:
     import pyarrow.parquet
 
-    try:
-        with pyarrow.parquet.ParquetFile(path, buffer_size=1 << 20, pre_buffer=False) as file:
-            rows = (row for batch in file.iter_batches(64) for row in batch.to_pylist())
-            for number, row in enumerate(rows, 1):
-                yield Entry(str(path), number, row)
-    except pyarrow.ArrowInvalid as error:
-        raise ValueError(f"{path} is not a readable Parquet file: {error}") from None
+    with path.open("rb") as file:
+        try:
+            yield pyarrow.parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
+        except (pyarrow.ArrowException, OSError, UnicodeDecodeError) as error:
+            raise ValueError(f"{path} is not a readable Parquet file: {error}".strip()) from None
+
+
+def _parquet(path: Path) -> Iterator[Entry]:
+    with _open_parquet(path) as file:
+        batches = file.iter_batches(64, use_threads=False)
+        for number, row in enumerate((row for batch in batches for row in batch.to_pylist()), 1):
+            yield Entry(str(path), number, row)
 
 
 def _text(path: Path) -> Iterator[Entry]:
-    with path.open(encoding="utf-8-sig") as file:
+    # Bytes that are not UTF-8 are kept, so that they spoil only their own line.
+    with path.open(encoding="utf-8-sig", errors="surrogateescape") as file:
         number = 0
-        for line, text in enumerate(iter(lambda: file.readline(limits.RECORD_CHARS + 1), ""), 1):
+        for line, read in enumerate(iter(lambda: file.readline(limits.RECORD_CHARS + 2), ""), 1):
+            text = read.removeprefix("\ufeff")  # files that were joined keep their byte order marks
             if not number and (text.lstrip().startswith("[") or text.strip() == "{"):
                 yield from _whole(path, "\n" * (line - 1) + text + file.read())
             elif text.strip():
                 number += 1
-                # Files that were joined keep their byte order marks.
-                yield Entry(str(path), number, text.removeprefix("\ufeff"), line)
-                while len(text) > limits.RECORD_CHARS and not text.endswith("\n"):
-                    text = file.readline(limits.RECORD_CHARS + 1)
+                yield Entry(str(path), number, text.removesuffix("\n"), line)
+            while read and not read.endswith("\n"):
+                read = file.readline(limits.RECORD_CHARS)
 
 
 def _whole(path: Path, text: str) -> Iterator[Entry]:
+    """An array, or objects that spread over lines, as jq prints them."""
+    values, decoder, at = [], json.JSONDecoder(), 0
     try:
-        values = json.loads(text)
+        text.encode()
+        while start := _NOT_SPACE.search(text, at):
+            value, at = decoder.raw_decode(text, start.start())
+            values += value if isinstance(value, list) else [value]
+    except UnicodeEncodeError as error:
+        line = text.count("\n", 0, error.start) + 1
+        raise ValueError(f"{path}, line {line}: {_NOT_UTF8}") from None
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
-        raise ValueError(f"{path} is not valid JSON: {error.msg} at {where}.") from None
-    for number, value in enumerate(values if isinstance(values, list) else [values], 1):
-        yield Entry(str(path), number, value)
+        raise ValueError(f"{path} is not valid JSON: {error.msg} ({where}).") from None
+    except RecursionError:
+        raise ValueError(f"{path} is nested too deeply to be a question file.") from None
+    return (Entry(str(path), number, value) for number, value in enumerate(values, 1))

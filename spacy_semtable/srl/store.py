@@ -27,8 +27,16 @@ def _hash(*parts: str) -> bytes:
     return hashlib.blake2b("\0".join(parts).encode(), digest_size=16).digest()
 
 
+def _key(labeller: Labeller, sentence: Span) -> bytes:
+    """All that frames depend on: pipelines tokenise differently, and an archive follows tags."""
+    start, fingerprint = sentence.start_char, labeller.fingerprint
+    tokens = [token.idx - start for token in sentence]
+    tags = [] if labeller.archive is None else [token.pos_ for token in sentence]
+    return _hash(fingerprint, str(tokens), str(tags), sentence.text)
+
+
 class Store:
-    """Verb frames, keyed by a sentence's text and the labeller that found them.
+    """Verb frames, keyed by a sentence and the labeller that found them.
 
     Each call opens its own connection, so a Store can cross threads and processes.
     """
@@ -46,17 +54,22 @@ class Store:
                 if write and not db.execute("SELECT 1 FROM sqlite_master").fetchone():
                     db.executescript(_SCHEMA)
                 if db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION:
-                    raise ValueError(f"{self.path} is damaged, or is not a passage store.")
+                    raise self._foreign()
                 version = db.execute("PRAGMA user_version").fetchone()[0]
                 check_version(f"the passage store {self.path}", version, _VERSION)
                 yield db
-        except sqlite3.DatabaseError as error:
+        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
             name = getattr(error, "sqlite_errorname", "")
+            if name == "SQLITE_NOTADB":
+                raise self._foreign() from None
             if name.startswith(
                 ("SQLITE_FULL", "SQLITE_BUSY", "SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_IOERR")
             ):
                 raise OSError(f"Cannot use the passage store {self.path}: {error}.") from None
             raise self._damaged(str(error)) from None
+
+    def _foreign(self) -> ValueError:
+        return ValueError(f"{self.path} is damaged, or is not a passage store.")
 
     def _damaged(self, why: str) -> ValueError:
         return ValueError(
@@ -72,7 +85,7 @@ class Store:
                     f"The passage store {self.path} is outdated: another labeller made it. "
                     "Run `semtable index` on it again with this model."
                 )
-            return [self._find(db, _hash(labeller.fingerprint, s.text), s) for s in sentences]
+            return [self._find(db, _key(labeller, s), s) for s in sentences]
 
     def _find(self, db: sqlite3.Connection, key: bytes, span: Span) -> list[FrameRecord] | None:
         row = db.execute("SELECT frames, sum FROM sentences WHERE key = ?", (key,)).fetchone()
@@ -84,7 +97,7 @@ class Store:
 
     def add(self, labeller: Labeller, sentences: Sequence[Span]) -> int:
         """Label and store those sentences that are not stored yet, and return their number."""
-        by_key = {_hash(labeller.fingerprint, sentence.text): sentence for sentence in sentences}
+        by_key = {_key(labeller, sentence): sentence for sentence in sentences}
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with self._open(write=True) as db:
             new = {key: span for key, span in by_key.items() if self._find(db, key, span) is None}

@@ -34,7 +34,9 @@ class PaperCNN(nn.Module):
         for table in (tables[name] for name in self.names):
             shape = _name(table.shape[1:])
             if "local" in self.features:
-                found.append(self.local[shape](table.flatten(1, -2).transpose(1, 2))[..., 0].tanh())
+                # A product and a sum are several times faster than the layer on transposed cells.
+                local = self.local[shape]
+                found.append(((table.flatten(1, -2) * local.weight.T).sum(1) + local.bias).tanh())
             if "global" in self.features:
                 found.append(self.whole[shape](table.flatten(1)).tanh())
             if "raw" in self.features:

@@ -46,34 +46,36 @@ class PaperSettings:
 
 class PaperSheet:
     def __init__(self, article: Article, settings: PaperSettings) -> None:
-        self._settings = settings
-        self._paper = PaperTables(article, settings.matcher, settings.s, settings.v)
-        self.axes, self.inputs = self._paper.axes, {}
-        for name, shape in settings.shapes.items():
-            tables = [self._table(row, name) for row in range(len(article.sentences))]
-            merged = tables if settings.roles else [table.max(-1) for table in tables]
-            self.inputs[name] = np.array(merged).reshape(-1, *shape)
-
-    def _table(self, row: int, name: str) -> np.ndarray:
-        if name in TABLES:
-            return self._paper.table(row, name)
-        article, v = self._paper.article, self._settings.v
-        sides = self._paper.question.sentence, article.sentences[row]
-        frames = [[make_frame(article.doc, frame) for frame in side.frames] for side in sides]
-        rows = np.asarray(self._settings.extra_tables[name](*frames), "float32")
-        if rows.size and rows.shape[1:] != (len(ROLES),):
-            raise ValueError(
-                f"The table '{name}' has the shape {rows.shape}, not (n, {len(ROLES)})."
-            )
-        table = np.zeros((v, len(ROLES)), "float32")
-        np.maximum.at(table, np.arange(len(rows)).clip(max=v - 1), rows.reshape(-1, len(ROLES)))
-        return table
+        self._paper = paper = PaperTables(article, settings.matcher, settings.s, settings.v)
+        self._extra = {name: _extra(paper, name, f) for name, f in settings.extra_tables.items()}
+        rows = range(len(article.sentences))
+        self.axes = paper.axes
+        self.inputs = {name: paper.stack(name, rows) for name in settings.tables} | self._extra
+        if not settings.roles:
+            self.inputs = {name: each.max(-1, keepdims=True) for name, each in self.inputs.items()}
 
     def tables(self, row: int) -> dict[str, np.ndarray]:
-        return {name: self._table(row, name) for name in (*TABLES, *self._settings.extra_tables)}
+        return self._paper.tables(row) | {name: each[row] for name, each in self._extra.items()}
 
     def sources(self, row: int, scores: Sequence[float]) -> Iterator[Source]:
-        return paper_sources(self._paper, row, {n: array[row] for n, array in self.inputs.items()})
+        inputs = {name: each[row] for name, each in self.inputs.items()}
+        return paper_sources(self._paper, row, inputs, self.tables(row))
+
+
+def _extra(paper: PaperTables, name: str, build: ExtraTable) -> np.ndarray:
+    """A user's table for each sentence, (sentences, v, roles)."""
+    article, width = paper.article, len(ROLES)
+    question = [make_frame(article.doc, frame) for frame in paper.question.sentence.frames]
+    tables = np.zeros((len(article.sentences), paper.v, width), "float32")
+    for table, sentence in zip(tables, article.sentences, strict=True):
+        frames = [make_frame(article.doc, frame) for frame in sentence.frames]
+        rows = np.asarray(build(question, frames), "float32")
+        if rows.size and rows.shape[1:] != (width,):
+            raise ValueError(f"The table '{name}' has the shape {rows.shape}, not (n, {width}).")
+        if rows.size:
+            last = min(len(rows), paper.v) - 1
+            table[:last], table[last] = rows[:last], rows[last:].max(0)
+    return tables
 
 
 class PaperModel(SupportModel):
@@ -104,4 +106,9 @@ class PaperModel(SupportModel):
         return self.score(inputs)[None]
 
     def score(self, inputs: dict[str, Tensor]) -> Tensor:
-        return self.network({name: table.float() for name, table in inputs.items()})
+        logits = self.network({name: inputs[name].float() for name in self.settings.shapes})
+        if logits.ndim != 1:
+            raise ValueError(
+                f"The network must give one logit a sentence, not the shape {tuple(logits.shape)}."
+            )
+        return logits

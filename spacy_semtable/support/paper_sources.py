@@ -1,29 +1,36 @@
 """Groups the cells of the paper's tables into the sources of reasons, and words them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 import numpy as np
 
 from ..srl.frames import stored_names
 from ..tables.article import Role
 from ..tables.paper import TABLES, Cell, PaperTables, Side
-from .base import Source
+from .base import Arrays, Source
 from .wording import in_role, quoted
 
 _SIDES = {"q": "the question", "sent": "this sentence", "a": "the passages"}
 
 
 def paper_sources(
-    paper: PaperTables, row: int, tables: Mapping[str, np.ndarray]
+    paper: PaperTables, row: int, inputs: Arrays, tables: Arrays
 ) -> Iterator[Source]:
-    """One source for each role of the question or the sentence, and one for each article table."""
-    for name, table in tables.items():
-        groups: dict[tuple[int, ...], list[tuple[int, ...]]] = {}
+    """One source for each role of the question or the sentence, and one for each article table.
+
+    The network's `inputs` are the sentence's `tables`, whose role columns may have been merged.
+    """
+    for name, table in inputs.items():
+        groups: dict[tuple[int, ...], dict[tuple[int, ...], list[tuple[int, ...]]]] = {}
         own, other = TABLES.get(name, (None, None))
-        for index in map(tuple, np.argwhere(table).tolist()):
-            groups.setdefault(index[-2:] if own in ("q", "sent") else (), []).append(index)
-        for place, cells in groups.items():
-            source = Source(name, "", [(name, cell, float(table[cell])) for cell in cells], cells)
+        merged = table.shape[-1] == 1
+        for cell in map(tuple, np.argwhere(tables[name]).tolist()):
+            index = (*cell[:-1], 0) if merged else cell
+            place = index[-2:] if own in ("q", "sent") else ()
+            groups.setdefault(place, {}).setdefault(index, []).append(cell)
+        for group in groups.values():
+            cells = [cell for each in group.values() for cell in each]
+            source = Source(name, "", [(name, i, float(table[i])) for i in group], cells)
             if own is None:
                 source.line = f"The table {quoted(name)} has {len(cells)} filled cells."
             elif own == "a":
@@ -31,27 +38,21 @@ def paper_sources(
                 source.line = f"The passages have {len(cells)} filled roles{matching}."
             else:
                 side, against = paper.pairs(row, name)[cells[0][0] if other == "a" else 0]
-                _describe(paper, source, place, side, against, merged=table.shape[-1] == 1)
+                _describe(paper, source, side, against)
             yield source
 
 
-def _describe(
-    paper: PaperTables,
-    source: Source,
-    place: tuple[int, ...],
-    side: Side,
-    against: Side | None,
-    merged: bool,
-) -> None:
+def _describe(paper: PaperTables, source: Source, side: Side, against: Side | None) -> None:
     text, names = paper.article.text, stored_names(paper.article.doc)
     own, other = TABLES[source.table]
 
     def fits(cell: Cell) -> bool:
-        here = cell.row == place[0] and (merged or cell.column == place[1])
+        here = (cell.row, cell.column) == source.cells[0][-2:]
         return here and (against is None or not cell.keys.isdisjoint(against.keys))
 
     def said(role: Role, where: str) -> str:
-        return f"{quoted(text[role.start : role.end])}, {in_role(text, role, names)} in {_SIDES[where]},"
+        words = quoted(text[role.start : role.end])
+        return f"{words}, {in_role(text, role, names)} in {_SIDES[where]}"
 
     cell = next(filter(fits, side.cells))
     partners = [each.role for each in against.cells if each.keys & cell.keys] if against else []
@@ -64,7 +65,7 @@ def _describe(
     if other is None:
         ending = "fills that role"
     elif other == "a":
-        ending = f"shares words with {len(source.cells)} of the passages' sentences"
+        ending = f"shares words with {len(source.parts)} of the passages' sentences"
     else:
-        ending = f"matches {said(match, other)[:-1] if match else _SIDES[other]}"
-    source.line = f"{said(cell.role, own)} {ending}."
+        ending = f"matches {said(match, other) if match else _SIDES[other]}"
+    source.line = f"{said(cell.role, own)}, {ending}."

@@ -11,8 +11,12 @@ Matcher = Callable[[Span], Iterable[Hashable]]
 _INSIDE, _BEGINS = 1, 3
 
 
-def content_words(span: Span) -> set[int]:
-    return {term.key for term in find_terms(span.text) if term.key}
+def content_keys(text: str, start: int = 0, end: int | None = None) -> frozenset[int]:
+    return frozenset(term.key for term in find_terms(text, start, end) if term.key)
+
+
+def content_words(span: Span) -> frozenset[int]:
+    return content_keys(span.text)
 
 
 def entities(span: Span) -> set[tuple[int, ...]]:

@@ -1,13 +1,13 @@
 """The paper's nine binary tables."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..document.layout import span_at
 from .article import Article, Role, Sentence
-from .matchers import Matcher, content_words
+from .matchers import Matcher, content_keys, content_words
 from .roles import ROLES, role_column
 
 # Each table's name, whose roles it marks, and whose words they must match.
@@ -52,15 +52,21 @@ class PaperTables:
         self._place = {row: place for place, row in enumerate(self._order)}
 
     def _side(self, sentence: Sentence) -> Side:
-        doc, cells = self.article.doc, []
+        cells = []
         rows = {frame.start: min(i, self.v - 1) for i, frame in enumerate(sentence.frames)}
         for role in sentence.roles():
-            span, column = span_at(doc, role.start, role.end), role_column(role.name)
-            if column is not None and (words := content_words(span)):
-                keys = words if self.matcher is content_words else self.matcher(span)
-                cells.append(Cell(rows[role.frame.start], column, role, frozenset(keys)))
-        whole = span_at(doc, sentence.start, sentence.end)
-        return Side(sentence, cells, frozenset(self.matcher(whole)))
+            column = role_column(role.name)
+            if column is not None and (words := self._words(role)):
+                cells.append(Cell(rows[role.frame.start], column, role, self._keys(role, words)))
+        return Side(sentence, cells, self._keys(sentence, self._words(sentence)))
+
+    def _words(self, part: Role | Sentence) -> frozenset[int]:
+        return content_keys(self.article.text, part.start, part.end)
+
+    def _keys(self, part: Role | Sentence, words: frozenset[int]) -> frozenset[Hashable]:
+        if self.matcher is content_words:  # building a Span would take most of the time
+            return words
+        return frozenset(self.matcher(span_at(self.article.doc, part.start, part.end)))
 
     def pairs(self, row: int, name: str) -> list[tuple[Side, Side | None]]:
         """For each layer of a table: the side whose roles it marks, and the side they match."""
@@ -71,18 +77,23 @@ class PaperTables:
         layers = window if "a" in (own, other) else [self.question]
         return [(sides.get(own, a), None if other is None else sides.get(other, a)) for a in layers]
 
-    def table(self, row: int, name: str) -> np.ndarray:
-        """(v, roles), or (s, v, roles) for a table about the article."""
+    def stack(self, name: str, rows: Sequence[int]) -> np.ndarray:
+        """(rows, v, roles), or (rows, s, v, roles) for a table about the article."""
         deep = "a" in TABLES[name]
-        table = np.zeros((self.s if deep else 1, self.v, len(ROLES)), "uint8")
-        for layer, (own, other) in enumerate(self.pairs(row, name)):
-            for cell in own.cells:
-                if other is None or not cell.keys.isdisjoint(other.keys):
-                    table[layer, cell.row, cell.column] = 1
-        return table if deep else table[0]
+        layers = self.s if deep else 1
+        stacked = np.zeros((len(rows), layers, self.v, len(ROLES)), "uint8")
+        filled = [
+            ((at * layers + layer) * self.v + cell.row) * len(ROLES) + cell.column
+            for at, row in enumerate(rows)
+            for layer, (own, other) in enumerate(self.pairs(row, name))
+            for cell in own.cells
+            if other is None or not cell.keys.isdisjoint(other.keys)
+        ]
+        stacked.put(filled, 1)
+        return stacked if deep else stacked[:, 0]
 
     def tables(self, row: int) -> dict[str, np.ndarray]:
-        return {name: self.table(row, name) for name in TABLES}
+        return {name: self.stack(name, [row])[0] for name in TABLES}
 
 
 def check_size(s: int, v: int) -> None:

@@ -1,0 +1,1 @@
+"""The long jobs behind `semtable predict`, `srl` and `index`."""

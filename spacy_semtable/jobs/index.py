@@ -1,0 +1,66 @@
+"""The job of `semtable index`: labels the sentences of question files and texts into a store."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from spacy.util import minibatch
+
+from ..corpus.questions import read_questions
+from ..corpus.texts import read_texts
+from ..document.layout import find_sentences, make_question_doc, span_at
+from ..srl.store import Store
+from ..support.loading import find_support, load_pipeline
+from .pipeline import Renewed
+
+_QUESTION_FILES = (".json", ".jsonl", ".ndjson", ".parquet")
+_BATCH = 64  # items, which are stored together or not at all
+
+
+class Item(NamedTuple):
+    """A question or a passage, to be labelled on its own."""
+
+    question: str | None = None
+    passage: Any = None
+
+
+def read_items(paths: Sequence[Path]) -> Iterator[Item]:
+    for path in paths:
+        if path.suffix.lower() in _QUESTION_FILES and not path.is_dir():
+            for question in read_questions(path):
+                yield Item(question.text)
+                yield from (Item(None, passage) for passage in question.passages)
+        else:
+            yield from (Item(None, passage) for passage in read_texts([path]))
+
+
+class Indexer:
+    def __init__(self, model: str, encoder: str | None) -> None:
+        self._pipeline = Renewed(partial(load_pipeline, model, encoder=encoder))
+
+    @property
+    def needs_store(self) -> bool:
+        return find_support(self._pipeline.get())._weights.loaded().needs_frames
+
+    def add(self, items: Iterable[Item], store: Store) -> tuple[int, int]:
+        """The number of sentences read, and of those that the store did not have."""
+        counts = [self._add_batch([], store)]  # a file that is no store is refused at once
+        counts += (self._add_batch(batch, store) for batch in minibatch(items, _BATCH))
+        return sum(read for read, _ in counts), sum(new for _, new in counts)
+
+    def _add_batch(self, items: list[Item], store: Store) -> tuple[int, int]:
+        nlp = self._pipeline.get()
+        support = find_support(nlp)
+        docs = [
+            make_question_doc(nlp, question or "?", [] if question else [passage])
+            for question, passage in items
+        ]
+        # The pipes before ours can change the tokens that the labeller reads.
+        later = nlp.pipe_names[nlp.pipe_names.index(support.name) :]
+        sentences = [
+            span_at(doc, *offsets)
+            for doc, item in zip(nlp.pipe(docs, disable=later), items, strict=True)
+            for offsets in find_sentences(doc)[0 if item.question else 1 :]
+        ]
+        return len(sentences), store.add(support._labeller, sentences)
