@@ -35,7 +35,7 @@ class PartedPipe(TrainablePipe):
                 scratch.write_bytes(data)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        files = (Path(path) / name for name in ("labeller", "support"))
+        files = (Path(path) / name for name in ("labeller", "encoder", "support"))
         self._load_parts({file.name: file.read_bytes() for file in files if file.exists()})
         return self
 

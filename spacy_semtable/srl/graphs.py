@@ -30,12 +30,13 @@ class _Graph:
         if isinstance(value, str):
             return value
         array = value.detach().cpu().numpy() if isinstance(value, Tensor) else np.asarray(value)
+        array = array.astype("float32") if array.dtype == np.float16 else array
         self.constants.append(numpy_helper.from_array(array, f"c{len(self.constants)}"))
         return self.constants[-1].name
 
     def op(self, kind: str, *inputs: Any, **attributes: Any) -> str:
-        output = f"n{len(self.nodes)}"
-        self.nodes.append(helper.make_node(kind, map(self._name, inputs), [output], **attributes))
+        names, output = list(map(self._name, inputs)), f"n{len(self.nodes)}"
+        self.nodes.append(helper.make_node(kind, names, [output], **attributes))
         return output
 
     def linear(self, x: str, weight: Tensor, bias: Tensor) -> str:
@@ -43,6 +44,7 @@ class _Graph:
 
     def linear_int8(self, x: str, weight: Tensor, bias: Tensor) -> str:
         """Each row of `x` is scaled on its own, so one word's outlier costs the others nothing."""
+        weight = weight.float()
         scale = weight.abs().amax(1).clamp(min=1e-12) / _WEIGHT_RANGE
         rounded = (weight / scale[:, None]).round().to(torch.int8).T
         peak = self.op("Max", self.op("ReduceMax", self.op("Abs", x), [-1]), np.float32(1e-9))
@@ -78,9 +80,14 @@ class _Graph:
         )
 
 
-def words_session(bert: Any, head: Head) -> onnxruntime.InferenceSession:
-    """From summed embeddings, `edges` and `cases` to word vectors and their kinds' scores."""
-    graph = _Graph(embedded=TensorProto.FLOAT, edges=TensorProto.INT64, cases=TensorProto.INT64)
+def embedding_tables(bert: Any) -> tuple[np.ndarray, np.ndarray]:
+    """The input `embedded` is the sum of a row for each piece and a row for each place."""
+    table = bert.embeddings
+    places = table.position_embeddings.weight.float() + table.token_type_embeddings.weight[0]
+    return table.word_embeddings.weight.detach().numpy(), places.detach().numpy()
+
+
+def _encode(graph: _Graph, bert: Any) -> str:
     op, heads = graph.op, bert.config.num_attention_heads
     x = graph.norm(op("Unsqueeze", "embedded", [0]), bert.embeddings.LayerNorm)
     for layer in bert.encoder.layer:
@@ -96,7 +103,20 @@ def words_session(bert: Any, head: Head) -> onnxruntime.InferenceSession:
         x = graph.norm(
             op("Add", x, graph.linear_int8(wide, down.weight, down.bias)), layer.output.LayerNorm
         )
-    ends = op("ReduceMean", op("Gather", op("Squeeze", x, [0]), "edges"), [1], keepdims=0)
+    return op("Squeeze", x, [0])
+
+
+def pieces_session(bert: Any) -> onnxruntime.InferenceSession:
+    """From `embedded` to a vector for each piece."""
+    graph = _Graph(embedded=TensorProto.FLOAT)
+    return graph.session(_encode(graph, bert))
+
+
+def words_session(bert: Any, head: Head) -> onnxruntime.InferenceSession:
+    """From `embedded`, `edges` and `cases` to word vectors and their kinds' scores."""
+    graph = _Graph(embedded=TensorProto.FLOAT, edges=TensorProto.INT64, cases=TensorProto.INT64)
+    op = graph.op
+    ends = op("ReduceMean", op("Gather", _encode(graph, bert), "edges"), [1], keepdims=0)
     vectors = op("Add", ends, op("Gather", head.case.weight, "cases"))
     return graph.session(vectors, graph.linear(vectors, head.kind.weight, head.kind.bias))
 

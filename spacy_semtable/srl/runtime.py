@@ -35,12 +35,10 @@ class Runtime:
         self.device = network.bert.device
         self.sessions = None
         if quantize and self.device.type == "cpu":
-            from .graphs import frames_session, words_session
+            from .graphs import embedding_tables, frames_session, words_session
 
             self.sessions = words_session(network.bert, network.head), frames_session(network.head)
-            table = network.bert.embeddings
-            places = table.position_embeddings.weight + table.token_type_embeddings.weight[0]
-            self.embeddings = table.word_embeddings.weight.detach().numpy(), places.detach().numpy()
+            self.embeddings = embedding_tables(network.bert)
 
     def label(
         self,

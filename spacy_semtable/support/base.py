@@ -12,6 +12,7 @@ from torch import Tensor, nn
 from ..document.layout import Layout, Offsets
 from ..tables.article import Article
 from ..tables.extension import Tabulated
+from ..tables.senses import SenseEncoder
 
 Key = tuple[int, int]  # (passage index, sentence index)
 Most = int | Literal["auto"] | None
@@ -64,7 +65,8 @@ class SupportModel(nn.Module):
     """Tables and the network that reads them. It is empty until `fit` or `restore`."""
 
     kind: str
-    needs_frames = True
+    needs_frames, needs_senses = True, False
+    senses: SenseEncoder  # given by the pipe, whose settings say where the encoder is
 
     def __init__(self) -> None:
         super().__init__()

@@ -19,6 +19,7 @@ from ..srl.frames import Stretch, write_records
 from ..srl.labeller import DEFAULT, Labeller
 from ..srl.store import Store
 from ..tables import extension as table_extensions
+from ..tables.senses import SenseEncoder
 from . import facts as fact_extensions
 from .attribution import Scored
 from .base import Choice, Most, join
@@ -67,11 +68,13 @@ def make_support(
 ) -> "SupportFinder":
     if shortlist not in (None, "auto") and not (isinstance(shortlist, int) and shortlist > 0):
         raise ValueError(f'shortlist must be at least 1, "auto" or null, not {shortlist!r}.')
+    network = model.shims[0]._model
+    network.senses = SenseEncoder(encoder)
     return SupportFinder(
         nlp.vocab,
         model,
         name,
-        Weights(model.shims[0]._model, pretrained),
+        Weights(network, pretrained),
         Labeller(labeller, encoder, batch_size, rolesets=rolesets),
         None if store is None else Store(store),
         shortlist,  # type: ignore[arg-type]
@@ -228,21 +231,28 @@ class SupportFinder(PartedPipe):
         self.model.finish_update(sgd)
         self._weights.changed()
 
-    def _dump_parts(self) -> dict[str, bytes]:
-        parts = {"support": self._weights.to_bytes()}
-        if self._weights.loaded().needs_frames:
-            parts["labeller"] = self._labeller.to_bytes()
+    def _needed_parts(self) -> dict[str, Labeller | SenseEncoder]:
+        model = self._weights.loaded()
+        parts: dict[str, Labeller | SenseEncoder] = {}
+        if model.needs_frames:
+            parts["labeller"] = self._labeller
+        if model.needs_senses:
+            parts["encoder"] = model.senses
         return parts
 
+    def _dump_parts(self) -> dict[str, bytes]:
+        parts = {name: part.to_bytes() for name, part in self._needed_parts().items()}
+        return parts | {"support": self._weights.to_bytes()}
+
     def _load_parts(self, parts: dict[str, bytes]) -> None:
-        if "support" in parts:
-            self._weights.from_bytes(parts["support"])
-        if "support" not in parts or (self._weights.model.needs_frames and "labeller" not in parts):
-            raise ValueError(
-                f"The saved pipe '{self.name}' lacks its 'support' or 'labeller' file."
-            )
-        if "labeller" in parts:
-            self._labeller.from_bytes(parts["labeller"])
+        def saved(name: str) -> bytes:
+            if name not in parts:
+                raise ValueError(f"The saved pipe '{self.name}' lacks its '{name}' file.")
+            return parts[name]
+
+        self._weights.from_bytes(saved("support"))
+        for name, part in self._needed_parts().items():
+            part.from_bytes(saved(name))
 
 
 def _register_extensions() -> None:

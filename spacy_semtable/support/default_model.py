@@ -19,14 +19,16 @@ from ..tables.paper import PaperTables
 from ..tables.profile import Profile, Standing
 from ..tables.query import Query
 from ..tables.rich import RichTables
+from ..tables.senses import Sense
 from .base import Choice, Key, Most, Solved, Source, SupportModel
 from .copies import drop_copies
 from .overlap import find_candidates, measure
+from .paraphrase import is_settled, widen
 from .rich_sources import rich_sources
 from .role_cnn import RoleCNN
 from .shortlist import Shortlist, keep
 
-DEFAULTS = {"roles": True, "filters": 32, "hidden": 64, "members": 4}
+DEFAULTS = {"roles": True, "senses": True, "filters": 32, "hidden": 64, "members": 4}
 _PAPER_S, _PAPER_V = 10, 4
 _QUESTIONS_FOR_SCALES = 500
 
@@ -64,8 +66,8 @@ class DefaultModel(SupportModel):
         self.settings = self._asked = settings
 
     def _build(self, lexicon: Lexicon) -> None:
-        sizes = {name: value for name, value in self.settings.items() if name != "roles"}
-        self.needs_frames = self.settings["roles"]
+        sizes = {name: self.settings[name] for name in ("filters", "hidden", "members")}
+        self.needs_frames, self.needs_senses = self.settings["roles"], self.settings["senses"]
         self.lexicon, self.shortlist = lexicon, Shortlist()
         self.cnn = RoleCNN(len(ROLE_COLUMNS * self.needs_frames + PLAIN_COLUMNS), **sizes)
         self.to(self.calibration.device)
@@ -99,7 +101,10 @@ class DefaultModel(SupportModel):
 
     def describe(self) -> tuple[dict[str, Any], dict[str, Tensor]]:
         arrays = asdict(self.lexicon)
-        return self.settings, {f"lexicon.{name}": torch.as_tensor(a) for name, a in arrays.items()}
+        if self.needs_senses and not self.senses.base:
+            self.senses.load()
+        settings = self.settings | {"encoder": self.senses.base}
+        return settings, {f"lexicon.{name}": torch.as_tensor(a) for name, a in arrays.items()}
 
     def restore(self, settings: dict[str, Any], tensors: dict[str, Tensor]) -> None:
         for name, value in self._asked.items():
@@ -108,7 +113,7 @@ class DefaultModel(SupportModel):
                     f"The model has {name} = {value}, but its pretrained weights have "
                     f"{settings[name]}. Choose weights that fit, or train with pretrained = null."
                 )
-        self.settings = settings
+        self.settings, self.senses.base = settings, settings["encoder"]
         arrays = (tensors.pop(f"lexicon.{name}").numpy() for name in ("keys", "rarities", "codes"))
         self._build(Lexicon(*arrays))
 
@@ -126,9 +131,12 @@ class DefaultModel(SupportModel):
                 Standing(each) for each in profiles if each.filled and each.index not in chances
             ]
             kept = ranked[:most]
+        senses: dict[int, Sense] = {}
+        if self.needs_senses and kept and not is_settled(ranked):
+            kept, senses = widen(kept, ranked if most == "auto" else [], layout, self.senses)
         article = Article.of(doc, text, layout, [standing.profile.index for standing in kept])
         copies: dict[Key, Key] = drop_copies(article)
-        return Choice(article, chances, copies, Field(query, ranked, self.lexicon))
+        return Choice(article, chances, copies, Field(query, ranked, self.lexicon, senses))
 
     def tabulate(self, choice: Choice) -> RichSheet:
         return RichSheet(choice, self.needs_frames)

@@ -19,13 +19,17 @@ from .weights import dump_weights, load_weights
 @registry.architectures("semtable.RoleCNN.v1")
 def build_role_cnn_v1(
     roles: bool = bool(DEFAULTS["roles"]),
+    senses: bool = bool(DEFAULTS["senses"]),
     filters: int = DEFAULTS["filters"],
     hidden: int = DEFAULTS["hidden"],
     members: int = DEFAULTS["members"],
 ) -> Model:
-    """The default model. Without `roles` its role columns are merged, and it needs no labeller."""
-    settings = {"roles": roles, "filters": filters, "hidden": hidden, "members": members}
-    return _wrap(DefaultModel(settings))
+    """The default model. Without `roles` its role columns are merged, and it needs no labeller.
+
+    Without `senses` it never compares the encoder's vectors.
+    """
+    sizes = {"filters": filters, "hidden": hidden, "members": members}
+    return _wrap(DefaultModel({"roles": roles, "senses": senses} | sizes))
 
 
 @registry.architectures("semtable.PaperCNN.v1")

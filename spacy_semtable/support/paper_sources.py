@@ -13,9 +13,7 @@ from .wording import in_role, quoted
 _SIDES = {"q": "the question", "sent": "this sentence", "a": "the passages"}
 
 
-def paper_sources(
-    paper: PaperTables, row: int, inputs: Arrays, tables: Arrays
-) -> Iterator[Source]:
+def paper_sources(paper: PaperTables, row: int, inputs: Arrays, tables: Arrays) -> Iterator[Source]:
     """One source for each role of the question or the sentence, and one for each article table.
 
     The network's `inputs` are the sentence's `tables`, whose role columns may have been merged.

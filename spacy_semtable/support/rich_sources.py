@@ -134,7 +134,9 @@ def _line(
         if own.lower() != other.lower():
             return f"{other} in the question matches {subject.removesuffix(',')}."
         return f"{other} in the question {f'is {where}' if where else 'also appears'} here."
-    if source.table == "near":
+    if source.table == "sense" and "same_word" in filled:
+        return f"{subject} is used much as {other} is in the question."
+    if source.table in ("near", "sense"):
         return f"{subject} is close in meaning to {other} in the question."
     if source.table == "topic":
         return f"{subject} {'names' if 'name' in filled else 'stands for'} this passage's topic."
@@ -172,6 +174,10 @@ def _scalar_line(group: str, values: dict[str, float], index: int) -> str:
             else "Of its passage, it is closest"
         )
         return f"{rank} to the question in overall meaning."
+    if group == "gist":
+        if not values["behind_all"]:
+            return "Read as a whole, it is the sentence closest in meaning to the question."
+        return "Read as a whole, another sentence is closer in meaning to the question."
     if values["best"] > 0.5:
         return "Another sentence of its passage is a strong candidate."
     return "No other sentence of its passage is a strong candidate."

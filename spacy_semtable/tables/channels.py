@@ -12,6 +12,8 @@ CHANNELS: dict[str, tuple[str, ...]] = {
     ),
     # Words close in meaning to a word of the question that the sentence lacks.
     "near": ("share", "strong", "not_in_passage", "not_in_pair", "best_in_passage", "focus"),
+    # The same, by the encoder's reading of each word in its sentence.
+    "sense": ("share", "strong", "best_anywhere", "same_word", "focus"),
     # Words that name the passage's topic, or stand for it.
     "topic": ("name", "first_naming", "pronoun", "description", "stands_for_question"),
     # Words that link the sentence to another passage.
@@ -41,6 +43,9 @@ SCALARS: dict[str, tuple[str, ...]] = {
     ),
     "question": (*KINDS, "length"),
     "meaning": ("similarity", "behind_passage", "behind_all"),
+    "gist": (
+        "read", "similarity", "behind_passage", "behind_all", "share", "passage_behind", "previous",
+    ),
     "rivals": (
         "share_behind_passage", "share_behind_all", "share_before", "share_after",
         "pronoun_after",

@@ -10,6 +10,7 @@ from .article import Role, Sentence
 from .lexicon import Lexicon
 from .profile import PRONOUNS, Profile, Standing
 from .query import Query
+from .senses import Sense
 from .words import Word, find_words
 
 
@@ -47,8 +48,15 @@ def topic_shares(profile: Profile, lexicon: Lexicon) -> dict[int, float]:
 class Field:
     """The question, and how its words are spread over the passages that the shortlist weighed."""
 
-    def __init__(self, query: Query, standings: Sequence[Standing], lexicon: Lexicon) -> None:
-        self.query, self.lexicon = query, lexicon
+    def __init__(
+        self,
+        query: Query,
+        standings: Sequence[Standing],
+        lexicon: Lexicon,
+        senses: Mapping[int, Sense],
+    ) -> None:
+        """`senses` is empty, or has the question and each kept sentence by where it starts."""
+        self.query, self.lexicon, self.senses = query, lexicon, senses
         self.standings = {standing.profile.index: standing for standing in standings}
         self.share: list[float] = query.share.tolist()
         self.sentences_with = [0.0] * len(self.share)  # weighted by each passage's chance

@@ -38,7 +38,7 @@ class Query:
         self.length = len(every)
         self.index: dict[int, int] = {}
         self.words: list[Word] = []
-        places = []
+        self.places = places = list[int]()  # of `words` among all words
         for place, word in enumerate(every):
             if word.term.key and word.term.key not in self.index:
                 self.index[word.term.key] = len(self.words)

@@ -15,9 +15,11 @@ from .channels import (
     PLAIN_COLUMNS,
     ROLE_COLUMNS,
     SCALAR_COUNT,
+    SCALARS,
 )
 from .context import Context, Field, Line, part_of
 from .extension import Axes
+from .gist import gist_scalars, sense_marks
 from .marks import Mark, find_marks
 
 _SHARE = CHANNEL_SLICES["match"].start + CHANNELS["match"].index("beyond_topic")
@@ -50,6 +52,11 @@ class RichTables:
             for context in contexts
             for line in context.lines
         ]
+        self._gists = np.zeros((len(self.lines), len(SCALARS["gist"])))
+        if field.senses and contexts:
+            self._gists = gist_scalars(self.question, contexts)
+            for row, mark in sense_marks(self.question, self.lines, field):
+                self.marks[row].append(mark)
         self.cells = self._add_up()
         self.scalars = np.zeros((len(self.lines), SCALAR_COUNT), "float32")
         if contexts:
@@ -115,6 +122,7 @@ class RichTables:
                     max(0.0, -length), min(2.0, max(0.0, length)), cut_off, opening == "#",
                     *passage, *question,
                     similar[row], most_similar - similar[row], max(0.0, best_similar - similar[row]),
+                    *self._gists[row],
                     most_share - shares[row], max(0.0, best_share - shares[row]),
                     shares[row - 1] if i else 0.0, 0.0 if last else shares[row + 1],
                     not last and lines[i + 1].pronoun is not None,
