@@ -1,12 +1,33 @@
 """Tokenises a long text so that no token crosses the start of a sentence."""
 
 from collections.abc import Sequence
+from weakref import WeakKeyDictionary
 
+import numpy as np
+from spacy.attrs import NORM, ORTH, SPACY
 from spacy.language import Language
 from spacy.tokens import Doc
+
+# A Doc's text never changes, but `doc.text` joins all its tokens anew each time.
+_TEXTS: WeakKeyDictionary[Doc, str] = WeakKeyDictionary()
+
+
+def text_of(doc: Doc) -> str:
+    if (text := _TEXTS.get(doc)) is None:
+        text = _TEXTS[doc] = doc.text
+    return text
 
 
 def tokenise(nlp: Language, text: str, starts: Sequence[int]) -> Doc:
     cuts = [0, *(at for at in starts if at and not text[at - 1].isspace()), len(text)]
     parts = [nlp.tokenizer(text[start:end]) for start, end in zip(cuts, cuts[1:], strict=False)]
-    return parts[0] if len(parts) == 1 else Doc.from_docs(parts, ensure_whitespace=False)
+    doc = parts[0] if len(parts) == 1 else _join(parts)
+    _TEXTS[doc] = text
+    return doc
+
+
+def _join(parts: Sequence[Doc]) -> Doc:
+    """Several times quicker than `Doc.from_docs`, since it copies only what a tokenizer sets."""
+    words, spaces, norms = np.concatenate([part.to_array([ORTH, SPACY, NORM]) for part in parts]).T
+    doc = Doc(parts[0].vocab, words=words.tolist(), spaces=spaces.astype(bool).tolist())
+    return doc.from_array([NORM], norms.copy())

@@ -10,6 +10,7 @@ from spacy.tokens import Doc
 from torch import Tensor
 
 from ..document.layout import Layout
+from ..document.tokens import text_of
 from ..tables.article import Article
 from ..tables.channels import PLAIN_COLUMNS, ROLE_COLUMNS
 from ..tables.context import Field
@@ -118,7 +119,7 @@ class DefaultModel(SupportModel):
         self._build(Lexicon(*arrays))
 
     def choose(self, doc: Doc, layout: Layout, most: Most) -> Choice:
-        text = doc.text
+        text = text_of(doc)
         query, profiles, candidates = self._profiles(text, layout)
         ranked = []
         if candidates:
