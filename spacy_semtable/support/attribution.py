@@ -31,9 +31,16 @@ class Scored:
         return cls(model, sheet, arrays, scores)
 
     def weigh(self, row: int) -> tuple[float, list[tuple[float, Source]]]:
-        """The logit of empty tables, and what each source adds to it, the largest first."""
-        steps = np.append((_NODES + 1) / 2, 0).astype("float32")
-        path = {name: np.multiply.outer(steps, each[row]) for name, each in self.inputs.items()}
+        """The logit without any source, and what each adds to it, the largest first."""
+        sources = list(self.sheet.sources(row, self.scores))
+        added = {name: np.zeros_like(each[row]) for name, each in self.inputs.items()}
+        for name, index, value in (part for source in sources for part in source.parts):
+            added[name][index] += value
+        missing = 1 - np.append((_NODES + 1) / 2, 0).astype("float32")
+        path = {
+            name: each[row] - np.multiply.outer(missing, added[name])
+            for name, each in self.inputs.items()
+        }
         with torch.inference_mode(False), torch.enable_grad():
             inputs = {
                 name: each.requires_grad_() for name, each in self.model.tensors(path).items()
@@ -46,7 +53,7 @@ class Scored:
         }
         weighed = [
             (float(sum(slopes[name][index] * value for name, index, value in source.parts)), source)
-            for source in self.sheet.sources(row, self.scores)
+            for source in sources
         ]
         return logits[-1].item(), sorted(weighed, key=lambda pair: -abs(pair[0]))
 

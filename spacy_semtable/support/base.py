@@ -58,7 +58,7 @@ class Sheet(Tabulated, Protocol):
     inputs: Arrays
 
     def sources(self, row: int, scores: Sequence[float]) -> Iterator[Source]:
-        """Split all of a sentence's inputs that are not 0 into sources."""
+        """Split a sentence's inputs into sources. Those left out count towards the bias."""
 
 
 class SupportModel(nn.Module):

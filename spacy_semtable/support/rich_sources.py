@@ -1,4 +1,4 @@
-"""Groups the rich tables' marks and scalars into the sources of reasons, and words them."""
+"""Groups the rich tables' marks into the sources of reasons, and words them."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,11 +7,12 @@ import numpy as np
 from ..document.layout import Offsets
 from ..srl.frames import stored_names
 from ..tables.article import Role
-from ..tables.channels import CHANNEL_SLICES, CHANNELS, SCALAR_SLICES, SCALARS
+from ..tables.channels import CHANNEL_SLICES, CHANNELS
 from ..tables.marks import Mark
 from ..tables.rich import RichTables
 from ..tables.words import find_terms
 from .base import Source
+from .scalar_sources import scalar_sources
 from .wording import in_role, quoted
 
 _ANSWERS = {
@@ -20,12 +21,6 @@ _ANSWERS = {
     "asked_place": "place",
     "asked_person": "name",
 }
-_QUESTIONS = {
-    "order": "asks which came first or is greater", "choice": "offers a choice",
-    "both": "compares two things", "yes_no": "asks for yes or no", "time": "asks for a time",
-    "number": "asks for a number", "place": "asks for a place", "person": "asks who",
-    "reason": "asks how or why",
-}  # fmt: skip
 
 
 def rich_sources(
@@ -33,15 +28,7 @@ def rich_sources(
 ) -> Iterator[Source]:
     for marks in _phrases(rich, row):
         yield _from_marks(rich, row, marks, scores)
-    for group, part in SCALAR_SLICES.items():
-        values = rich.scalars[row, part].tolist()
-        parts = [("scalars", (i,), value) for i, value in enumerate(values, part.start) if value]
-        named = dict(zip(SCALARS[group], values, strict=True))
-        if group == "rivals":
-            parts += [("rivals", (i,), value) for i, value in enumerate(rivals.tolist()) if value]
-            named["best"] = float(rivals[0])
-        if parts:
-            yield Source(group, _scalar_line(group, named, rich.lines[row].sentence.index), parts)  # type: ignore[arg-type]
+    yield from scalar_sources(rich.scalars[row], rivals, rich.lines[row].sentence.index)
 
 
 def _phrases(rich: RichTables, row: int) -> list[list[Mark]]:
@@ -150,34 +137,3 @@ def _line(
     name = f"the passage {quoted(place.title)}" if place.title else "another passage"
     says = f", which says {words(place.sentences[source.linked[1]])}" if source.linked else "."
     return f"{subject} links to {name}{says}"
-
-
-def _scalar_line(group: str, values: dict[str, float], index: int) -> str:
-    if group == "position":
-        return f"It is sentence {index + 1} of its passage, not the opening one."
-    if group == "form":
-        if values["heading"] or values["fragment"]:
-            return f"It looks like {'a heading' if values['heading'] else 'a fragment'}."
-        return f"It is on the {'short' if values['short'] else 'long'} side for a sentence."
-    if group == "passage":
-        return (
-            f"Its passage holds {1 - values['question_missed']:.0%} of the question's words, by "
-            f"rarity, and has a {1 - values['doubt']:.0%} chance of being needed."
-        )
-    if group == "question":
-        kind = next((said for name, said in _QUESTIONS.items() if values[name]), None)
-        return f"The question {kind or ('is long' if values['length'] > 0 else 'is short')}."
-    if group == "meaning":
-        rank = (
-            "Another sentence of its passage is closer"
-            if values["behind_passage"]
-            else "Of its passage, it is closest"
-        )
-        return f"{rank} to the question in overall meaning."
-    if group == "gist":
-        if not values["behind_all"]:
-            return "Read as a whole, it is the sentence closest in meaning to the question."
-        return "Read as a whole, another sentence is closer in meaning to the question."
-    if values["best"] > 0.5:
-        return "Another sentence of its passage is a strong candidate."
-    return "No other sentence of its passage is a strong candidate."
