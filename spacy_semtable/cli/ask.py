@@ -8,14 +8,14 @@ import typer
 from rich.console import Console
 from spacy.tokens import Doc
 
-from .._stored import replacing
 from ..corpus.texts import SUFFIXES, read_texts
 from ..display.labels import fact_line
 from ..display.page import render
 from ..display.terminal import print_facts
 from ..document.layout import make_question_doc, read_layout
+from ..jobs.files import check_output, writing
 from ..support.loading import load_pipeline
-from .common import Encoder, Model, StorePath
+from .common import Encoder, MinFacts, Model, StorePath, Threshold, TopK
 
 
 def ask(
@@ -28,9 +28,9 @@ def ask(
     html: Annotated[
         Path | None, typer.Option(metavar="OUT", dir_okay=False, help="Also write a page here.")
     ] = None,
-    threshold: Annotated[float | None, typer.Option(help="The least score of a fact.")] = None,
-    top_k: Annotated[int | None, typer.Option(help="The most facts to show.")] = None,
-    min_facts: Annotated[int | None, typer.Option(help="The fewest facts to show.")] = None,
+    threshold: Threshold = None,
+    top_k: TopK = None,
+    min_facts: MinFacts = None,
     model: Model = "default",
     encoder: Encoder = None,
     store: StorePath = None,
@@ -38,6 +38,7 @@ def ask(
     """Show the sentences in your files that support the answer to a question, and why."""
     if html is not None and html.suffix.lower() in SUFFIXES:
         raise ValueError(f"--html would overwrite {html}. Give it the page's name: --html out.html")
+    check_output(html, *files or [])
     passages = read_texts(files or [])
     nlp = load_pipeline(
         model, encoder=encoder, store=store, threshold=threshold, top_k=top_k, min_facts=min_facts
@@ -48,8 +49,8 @@ def ask(
     else:
         print_facts(doc, Console())
     if html is not None:
-        with replacing(html) as scratch:
-            scratch.write_text(render(doc), "utf-8")
+        with writing(html) as page:
+            page.write(render(doc))
         typer.echo(f"Wrote {html}", err=True)
 
 

@@ -17,6 +17,12 @@ StorePath = Annotated[Path | None, typer.Option(help="A store made by `semtable 
 GoldOnly = Annotated[
     bool, typer.Option("--gold-only", help="Keep only the passages that hold a gold fact.")
 ]
+Threshold = Annotated[float | None, typer.Option(min=0, max=1, help="The least score of a fact.")]
+TopK = Annotated[int | None, typer.Option(min=0, help="The most facts for a question.")]
+MinFacts = Annotated[int | None, typer.Option(min=0, help="The fewest facts for a question.")]
+Output = Annotated[
+    Path | None, typer.Option("--output", "-o", help="The file to write, in place of stdout.")
+]
 
 
 def track(items: Iterable[T], what: str, total: int | None = None) -> Iterator[T]:

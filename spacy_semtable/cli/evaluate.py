@@ -10,12 +10,12 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from .._stored import replacing
 from ..corpus.evaluation import Evaluation, answered
-from ..corpus.questions import Question, read_entries
+from ..corpus.questions import Question, count_entries, read_entries
 from ..display.errors import Mistake, render_errors
+from ..jobs.files import check_output, is_stream, writing
 from ..support.loading import load_pipeline
-from .common import Encoder, GoldOnly, Model, StorePath, track
+from .common import Encoder, GoldOnly, MinFacts, Model, StorePath, Threshold, TopK, track
 
 _MOST_MISTAKES = 50
 _COLUMNS = {
@@ -31,18 +31,25 @@ def evaluate(
     file: Annotated[Path, typer.Argument(help="Questions with gold facts.")],
     gold_only: GoldOnly = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print fractions as JSON.")] = False,
-    html: Annotated[Path | None, typer.Option(help="Write a page that shows the errors.")] = None,
+    html: Annotated[
+        Path | None, typer.Option(metavar="OUT", help="Also write a page of the errors.")
+    ] = None,
     model: Model = "default",
     encoder: Encoder = None,
     store: StorePath = None,
-    threshold: Annotated[float | None, typer.Option(help="The least score of a fact.")] = None,
+    threshold: Threshold = None,
+    top_k: TopK = None,
+    min_facts: MinFacts = None,
 ) -> None:
     """Score a model on questions with gold facts, beside trivial baselines."""
-    if html is not None and html.exists() and html.samefile(file):
-        raise ValueError(f"--html would overwrite the questions in {file}.")
-    nlp = load_pipeline(model, encoder=encoder, store=store, threshold=threshold)
+    check_output(html, file, store)
+    total = None if is_stream(file) else count_entries(file)
+    nlp = load_pipeline(
+        model, encoder=encoder, store=store, threshold=threshold, top_k=top_k, min_facts=min_facts
+    )
     evaluation, mistakes = Evaluation(), list[Mistake]()
-    for question, doc in track(answered(nlp, labelled_questions(file, gold_only)), "Evaluating"):
+    questions = labelled_questions(file, gold_only)
+    for question, doc in track(answered(nlp, questions), "Evaluating", total):
         found = evaluation.add(question, doc)
         if html and found.predicted != found.gold and len(mistakes) < _MOST_MISTAKES:
             mistakes.append(Mistake(question.id, question.type, doc, question.facts or frozenset()))
@@ -56,8 +63,9 @@ def evaluate(
     if html is not None:
         wrong = sum(each.predicted != each.gold for each in evaluation.outcomes)
         page = render_errors({"all": summary} | summary["by_type"], mistakes, wrong)
-        with replacing(html) as scratch:
-            scratch.write_text(page, encoding="utf-8")
+        with writing(html) as out:
+            out.write(page)
+        typer.echo(f"Wrote {html}", err=True)
 
 
 def labelled_questions(file: Path, gold_only: bool) -> Iterator[Question]:

@@ -12,7 +12,7 @@ from ..jobs.files import is_stream
 from ..jobs.predict import Job
 from ..jobs.processes import run_in_processes
 from ..jobs.worker import Runner, Settings, run_here
-from .common import Encoder, GoldOnly, Model, StorePath, track
+from .common import Encoder, GoldOnly, MinFacts, Model, Output, StorePath, Threshold, TopK, track
 
 
 def predict(
@@ -20,9 +20,7 @@ def predict(
     address: Annotated[
         str | None, Argument(help="After --ray: a running cluster's HOST:PORT, or auto.")
     ] = None,
-    output: Annotated[
-        Path | None, Option("--output", "-o", help="The file to write, in place of stdout.")
-    ] = None,
+    output: Output = None,
     format: Annotated[
         Literal["jsonl", "hotpot"], Option(help="A line for each question, or HotpotQA's file.")
     ] = "jsonl",
@@ -31,9 +29,9 @@ def predict(
     store: StorePath = None,
     gold_only: GoldOnly = False,
     reasons: Annotated[bool, Option("--reasons", help="Say why each fact was chosen.")] = False,
-    threshold: Annotated[float | None, Option(min=0, max=1, help="A fact's least score.")] = None,
-    top_k: Annotated[int | None, Option(min=0, help="The most facts for a question.")] = None,
-    min_facts: Annotated[int | None, Option(min=0, help="The fewest facts for one.")] = None,
+    threshold: Threshold = None,
+    top_k: TopK = None,
+    min_facts: MinFacts = None,
     workers: Annotated[int | None, Option(min=1, help="How many processes hold a model.")] = None,
     ray: Annotated[
         bool, Option("--ray", help="Run on Ray Data: on this machine, or at the address after it.")

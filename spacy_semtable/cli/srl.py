@@ -10,14 +10,12 @@ from typer import Argument, Option
 
 from ..jobs.files import check_output, writing
 from ..jobs.frames import Labelling, label_text
-from .common import Encoder, track
+from .common import Encoder, Output, track
 
 
 def srl(
     file: Annotated[Path, Argument(help="A text file, or - for stdin.", allow_dash=True)],
-    output: Annotated[
-        Path | None, Option("--output", "-o", help="The file to write, in place of stdout.")
-    ] = None,
+    output: Output = None,
     format: Annotated[
         Literal["jsonl", "allennlp"], Option(help="Our lines, or those of AllenNLP's predictor.")
     ] = "jsonl",

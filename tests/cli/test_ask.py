@@ -80,6 +80,12 @@ def test_html_without_a_name_does_not_overwrite_a_source():
     assert DESIGNED in Path("notes/orla.md").read_text()
 
 
+def test_html_does_not_overwrite_a_page_that_is_read():
+    Path("saved.html").write_text(DESIGNED)
+    with pytest.raises(ValueError, match="would overwrite"):
+        run("saved.html", "--html", "saved.html")
+
+
 def test_missing_file_is_named():
     with pytest.raises(OSError, match="nowhere.md"):
         run("nowhere.md")

@@ -1,12 +1,10 @@
 """`semtable index`, and `semtable predict --store`."""
 
 import json
-import sys
 from pathlib import Path
 
 import pytest
 
-from spacy_semtable.cli import main
 from spacy_semtable.corpus.texts import read_texts
 from spacy_semtable.srl.labeller import Labeller
 
@@ -20,23 +18,13 @@ BRIDGE = {
 }
 
 
-@pytest.fixture
-def semtable(tmp_path, monkeypatch, capsys):
-    """Runs in a folder with questions and texts, and gives the status (or error), out and err."""
-    monkeypatch.chdir(tmp_path)
+@pytest.fixture(autouse=True)
+def inputs(semtable):
     Path("bridge.jsonl").write_text(json.dumps(BRIDGE))
     Path("notes").mkdir()
     Path("notes/mill.md").write_text(
         "# Mill\n\nAda built the mill. It grinds corn.\n\n- Tea is sold"
     )
-
-    def run(arguments):
-        monkeypatch.setattr(sys, "argv", ["semtable", *arguments.split()])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        return ended.value.code, *capsys.readouterr()
-
-    return run
 
 
 def test_a_store_grows_and_gives_the_same_facts_without_labelling(semtable, monkeypatch):

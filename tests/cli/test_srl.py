@@ -2,6 +2,7 @@
 
 import io
 import json
+import shlex
 import sys
 from pathlib import Path
 
@@ -9,21 +10,17 @@ import pytest
 import spacy
 
 from spacy_semtable._stored import SHIPPED
-from spacy_semtable.cli import main
 from spacy_semtable.jobs import frames
 
 
 @pytest.fixture
-def srl(tmp_path, monkeypatch, capsys):
+def srl(semtable):
     """Runs in a folder with in.txt, and gives the exit status (or the error) and stdout's lines."""
-    monkeypatch.chdir(tmp_path)
     Path("in.txt").write_text("Tom eats bread.\n")
 
     def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["semtable", "srl", *arguments])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        return ended.value.code, [json.loads(x) for x in capsys.readouterr().out.splitlines()]
+        status, out, _ = semtable(shlex.join(["srl", *arguments]))
+        return status, [json.loads(line) for line in out.splitlines()]
 
     return run
 
