@@ -1,0 +1,115 @@
+"""Times the models beside the cross-encoder, from raw text to facts, on the same cores.
+
+The systems take turns on blocks of questions, so that other load on the machine hits all alike.
+Each question is new to each system, and is given on its own, as in a RAG service.
+"""
+
+import argparse
+import tempfile
+import time
+from collections.abc import Callable
+from itertools import islice
+from pathlib import Path
+
+import torch
+from peer import CrossEncoder
+
+from spacy_semtable import make_question_doc
+from spacy_semtable.corpus.questions import Key, Question, read_questions
+from spacy_semtable.jobs.index import Indexer, Item
+from spacy_semtable.srl.store import Store
+from spacy_semtable.support.loading import load_pipeline
+from spacy_semtable.support.scorer import Outcome, summarise
+from spacy_semtable.tables.words import term
+
+PEER = "cross-encoder"
+_WARM_UP, _BLOCK = 20, 20
+System = Callable[[Question], list[Key]]
+
+
+def ours(model: str, store: Path | None = None) -> System:
+    nlp = load_pipeline(model, store=store)
+    # One passage on its own makes the default model load its second encoder.
+    nlp(make_question_doc(nlp, "Who ran?", ["Tom ran."]))
+
+    def find(question: Question) -> list[Key]:
+        passages = [[passage.title, passage.given] for passage in question.passages]
+        facts = nlp(make_question_doc(nlp, question.text, passages))._.supporting_facts
+        return [(fact.passage_index, fact.sentence_index) for fact in facts]
+
+    return find
+
+
+def race(systems: dict[str, System], questions: list[Question]) -> dict[str, dict[str, float]]:
+    seconds = dict.fromkeys(systems, 0.0)
+    outcomes: dict[str, list[Outcome]] = {name: [] for name in systems}
+    for at in range(_WARM_UP, len(questions), _BLOCK):
+        for name, system in systems.items():
+            term.cache_clear()  # or one system would stem words for the next
+            for question in questions[:_WARM_UP] if name != PEER or at == _WARM_UP else ():
+                system(question)
+            for question in questions[at : at + _BLOCK]:
+                start = time.perf_counter()
+                facts = system(question)
+                seconds[name] += time.perf_counter() - start
+                outcomes[name].append(Outcome(frozenset(facts), question.facts, {}))
+    return {
+        name: {
+            "ms": 1000 * seconds[name] / len(outcomes[name]),
+            "ratio": seconds[PEER] / seconds[name],
+            "f1": 100 * summarise(outcomes[name])["f1"],
+        }
+        for name in systems
+    }
+
+
+def plot(results: dict[str, dict[str, float]], path: Path) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure((6.4, 3.4), layout="constrained")
+    axes = figure.subplots()
+    for i, (name, found) in enumerate(results.items()):
+        point = found["ratio"], found["f1"]
+        axes.scatter(*point, s=60, color="#777777" if name == PEER else "#0b6bcb", zorder=3)
+        shift = 0, -18 if i == 2 else 10
+        axes.annotate(name, point, xytext=shift, textcoords="offset points", ha="center")
+    ticks = [1, 2, 5, 10, 20, 50, 100]
+    axes.set(xscale="log", xlim=(0.6, 120), ylim=(50, 92), ylabel="Supporting-fact F1")
+    axes.set_xticks(ticks, [f"{tick}×" for tick in ticks])
+    axes.set_xlabel("Questions a second, relative to the cross-encoder")
+    axes.set_title("HotpotQA dev, ten passages, CPU")
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(alpha=0.25)
+    figure.savefig(path, dpi=130)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("questions", type=Path, help="HotpotQA's dev set")
+    parser.add_argument("--count", type=int, default=200)
+    parser.add_argument("--threads", type=int, default=torch.get_num_threads())
+    parser.add_argument("--plot", type=Path, help="a PNG file to write")
+    options = parser.parse_args()
+    torch.set_num_threads(options.threads)
+    questions = list(islice(read_questions(options.questions), _WARM_UP + options.count))
+    peer = CrossEncoder()
+    with tempfile.TemporaryDirectory() as folder:
+        store = Path(folder, "store.sqlite")
+        passages = (Item(None, p) for question in questions for p in question.passages)
+        Indexer("default", None).add(passages, Store(store))
+        systems = {
+            PEER: lambda question: peer.rank(question)[:2],
+            "default": ours("default"),
+            "default, stored passages": ours("default", store),
+            "fast": ours("fast"),
+        }
+        results = race(systems, questions)
+    print(f"| System, {options.threads} threads | ms a question | Times the peer's rate | F1 |")
+    for name, found in results.items():
+        print(f"| {name} | {found['ms']:.1f} | {found['ratio']:.1f} | {found['f1']:.1f} |")
+    if options.plot:
+        plot(results, options.plot)
+
+
+if __name__ == "__main__":
+    main()
