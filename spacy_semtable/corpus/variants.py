@@ -1,11 +1,16 @@
 """Varies training questions so that they look like what a retriever returns."""
 
 import random
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ..document.passages import Passage
 from .questions import Question
+
+_VERBS = {"director": "directed", "performer": "performed", "composer": "composed"}
+_MAKER = rf"(?:the )?({'|'.join(_VERBS)}) of (?:film|song) "
+_BRACKETS = re.compile(r" \(.*\)$")
 
 
 def untitled(question: Question) -> Question:
@@ -39,8 +44,27 @@ def unanswerable(question: Question, passages: list[Passage]) -> Question:
     return replace(question, passages=passages, facts=frozenset())
 
 
+def single_hops(question: Question, rng: random.Random) -> Iterator[Question]:
+    """The two halves of a 2WikiMultihopQA question such as "Where was the director of X born?".
+
+    They show that a link between two passages does not always call for both.
+    """
+    gold = question.gold_passages()
+    if question.type != "compositional" or len(gold) != 2:
+        return
+    for pair in (gold, gold[::-1]):
+        work, maker = (question.passages[p].title or "" for p in pair)
+        if found := re.search(_MAKER + re.escape(work), question.text, re.IGNORECASE):
+            job, work, maker = found[1].lower(), _BRACKETS.sub("", work), _BRACKETS.sub("", maker)
+            first = rng.choice([f"Who {_VERBS[job]} {work}?", f"Who was the {job} of {work}?"])
+            for p, text in zip(pair, (first, question.text.replace(found[0], maker)), strict=True):
+                facts = frozenset(key for key in question.facts or () if key[0] == p)
+                half = replace(question, text=text, facts=facts)
+                yield half if rng.random() < 0.6 else half.keeping(gold)
+
+
 def varied(questions: Sequence[Question], seed: int = 0) -> Iterator[Question]:
-    """Each question, and now and then with fewer passages, more, no titles or no answer."""
+    """Each question, and now and then with fewer passages or more, or no titles or answer."""
     rng = random.Random(seed)
     by_title: dict[str | None, dict[str, Passage]] = {}
     for passage in (passage for question in questions for passage in question.passages):
@@ -50,6 +74,8 @@ def varied(questions: Sequence[Question], seed: int = 0) -> Iterator[Question]:
         gold = question.keeping(question.gold_passages())
         if not gold.passages:
             continue
+        for half in single_hops(question, rng):
+            yield half if rng.random() < 0.8 else untitled(half)
         if len(question.passages) > 1:
             if rng.random() < 0.6:
                 yield gold if rng.random() < 0.85 else untitled(gold)
