@@ -9,7 +9,7 @@ from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy.util import minibatch
 
-from ._stored import replacing
+from ._stored import replacing, unpack_parts
 
 
 class PartedPipe(TrainablePipe):
@@ -25,8 +25,7 @@ class PartedPipe(TrainablePipe):
         return srsly.msgpack_dumps(self._dump_parts())
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        parts: Any = srsly.msgpack_loads(data)
-        self._load_parts(parts)
+        self._load_parts(unpack_parts(f"the saved pipe '{self.name}'", data))
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import safetensors.torch
+import srsly
 from torch import Tensor
 
 SHIPPED = Path(__file__).parent / "weights"
@@ -36,6 +37,21 @@ def read_description(data: bytes) -> dict[str, Any]:
         return json.loads(header["__metadata__"]["semtable"])
     except (ValueError, KeyError, TypeError) as error:
         raise ValueError("These weights are damaged, or are not spacy-semtable's.") from error
+
+
+def holds_tensors(data: bytes) -> bool:
+    """Whether these bytes open as safetensors do: with a length, then a JSON header."""
+    return data[8:9] == b"{"
+
+
+def unpack_parts(what: str, data: bytes) -> dict[str, Any]:
+    try:
+        parts = srsly.msgpack_loads(data)
+    except ValueError:
+        parts = None
+    if not isinstance(parts, dict):
+        raise ValueError(f"Cannot read {what}: it is damaged, or is not spacy-semtable's.")
+    return parts
 
 
 def unpack_tensors(kind: str, newest: int, data: bytes) -> tuple[dict[str, Tensor], dict[str, Any]]:

@@ -19,7 +19,7 @@ from .tokens import tokenise
 
 _KEY, _VERSION = "semtable.layout", 1
 _GAP = "\n\n"
-_BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
+_BLANK_LINE = re.compile(r"(?>\r\n?|\n)[^\S\r\n]*[\r\n]")
 
 Offsets = tuple[int, int]
 
@@ -120,9 +120,9 @@ def find_sentences(doc: Doc) -> list[Offsets]:
     return [(start, end) for start, end in found if start < end]
 
 
-def set_missing_boundaries(doc: Doc, starts: list[int]) -> None:
+def set_missing_boundaries(doc: Doc) -> None:
     if not doc.has_annotation("SENT_START"):
-        _mark_starts(doc, starts)
+        _mark_starts(doc, [start for start, _ in find_sentences(doc)])
 
 
 def _mark_starts(doc: Doc, starts: list[int]) -> None:
@@ -130,7 +130,7 @@ def _mark_starts(doc: Doc, starts: list[int]) -> None:
     marks = np.full(len(doc), -1, "int64")
     marks[np.searchsorted(doc.to_array(IDX).astype("int64"), starts[1:], "right") - 1] = 1
     marks[0] = 1
-    doc.from_array([SENT_START], marks.view("uint64"))
+    doc.from_array([SENT_START], marks.view("uint64"))  # type: ignore[arg-type]
 
 
 def span_at(doc: Doc, start: int, end: int, label: str = "") -> Span:

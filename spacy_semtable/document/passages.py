@@ -42,6 +42,8 @@ def _string(value: Any, what: str) -> str:
 
 
 def _is_list(value: Any) -> bool:
+    if hasattr(value, "columns"):  # a data frame would give its columns' names
+        return False
     return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping | Set)
 
 

@@ -15,6 +15,7 @@ _STOP = re.compile(
 _WORD_BEFORE = re.compile(r"[\w.]+$")
 _WORD_AFTER = re.compile(r"\s*+[\"'“‘(\[]?(\w{1,20}\.?|\S)")
 _INITIALS = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]|[^\W\d]")
+_MEASURE = re.compile(r"\d\s?(?:[ghlmst]|ft|lbs?|oz|hrs?|mins)$")
 _NEVER_LAST = frozenset("e.g i.e vs v cf viz mr mrs ms dr prof".split())
 _SHORTENED = frozenset(
     "st rd ave blvd mt ft jr sr inc ltd co corp bros dept univ gen col lt sgt capt cmdr maj adm "
@@ -38,7 +39,7 @@ def trimmed(text: str, start: int, end: int) -> tuple[int, int]:
 
 def split_sentences(text: str) -> list[tuple[int, int]]:
     """Headings, list items and table rows are sentences; a hard-wrapped line does not end one."""
-    found = []
+    found: list[tuple[int, int]] = []
     for start, body, end in _blocks(text):
         stops = [stop.end() for stop in _STOP.finditer(text, body, end) if _ends(text, stop)]
         for stop in (*stops, end):
@@ -93,6 +94,8 @@ def _ends(text: str, stop: re.Match[str]) -> bool:
     word = before[0].lower()
     if word in _NEVER_LAST or (word in _BEFORE_NUMBER and after[0].isdigit()):
         return False
+    if after[0].isupper() and _MEASURE.search(text, max(0, stop.start() - 6), stop.start()):
+        return True
     return after in _OPENERS or not (word in _SHORTENED or _INITIALS.fullmatch(word))
 
 

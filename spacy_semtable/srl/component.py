@@ -1,5 +1,6 @@
 """The `semtable_srl` pipe."""
 
+import warnings
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal
 
@@ -59,6 +60,16 @@ def _gold(examples: Iterable[Example]) -> list[GoldSentence]:
     return [sentence for sentence in found if sentence is not None]
 
 
+def _warn_of_new_roles(lesson: Lesson) -> None:
+    used = {argument.role for frame in lesson.frames for argument in frame.arguments}
+    for role in sorted(used - lesson.roles.keys()):
+        warnings.warn(
+            f"Skipped the role {role}, which these weights lack. To learn new roles, train with "
+            "pretrained = null.",
+            stacklevel=3,
+        )
+
+
 class RoleLabeller(PartedPipe):
     """Finds predicates and their PropBank arguments in every sentence that has no frames yet."""
 
@@ -73,6 +84,7 @@ class RoleLabeller(PartedPipe):
     ) -> None:
         super().__init__(vocab, model, name)
         self._labeller, self._verbs_only, self.scorer = labeller, verbs_only, scorer
+        self._chose_roles = False  # and so left out the rarest on purpose
         register_extensions()
 
     @property
@@ -91,7 +103,7 @@ class RoleLabeller(PartedPipe):
     def set_annotations(self, docs: Iterable[Doc], found: Sequence[list[Stretch]]) -> None:
         register_extensions()
         for doc, stretches in zip(docs, found, strict=True):
-            set_missing_boundaries(doc, [stretch.start for stretch in stretches])
+            set_missing_boundaries(doc)
             write_records(doc, stretches, self._labeller.names)
 
     def initialize(
@@ -110,6 +122,7 @@ class RoleLabeller(PartedPipe):
         inventory = Inventory(**labels) if labels else Inventory.collect(_gold(get_examples()))
         labeller.network.fill(*load_base(labeller.encoder), inventory)
         labeller.mark_loaded()
+        self._chose_roles = True
 
     def update(
         self,
@@ -126,6 +139,8 @@ class RoleLabeller(PartedPipe):
         if self._labeller.archive is not None:
             raise ValueError(f"An AllenNLP archive cannot be trained. Freeze '{self.name}'.")
         lesson = Lesson(_gold(examples), self._labeller.network)
+        if not self._chose_roles:
+            _warn_of_new_roles(lesson)
         if lesson.frames:
             self._labeller.network.dropout = drop
             scores, backprop = self.model.begin_update(lesson)

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from spacy.tokens import Doc, Span
 
 from .._stored import check_version
-from ..document.layout import span_at
-from .names import Names, role_name
-from .records import VERB, Argument, FrameRecord, pack_frames, unpack_frames
+from ..document.layout import Offsets, span_at
+from .names import Names, base_role, role_name
+from .records import KINDS, VERB, Argument, FrameRecord, pack_frames, unpack_frames
 
 _KEY, _VERSION = "semtable.frames", 1
 
@@ -63,6 +63,11 @@ def read_records(doc: Doc, start: int, end: int) -> list[FrameRecord] | None:
     return found
 
 
+def labelled_stretches(doc: Doc) -> list[Offsets]:
+    stored = _stored(doc)
+    return list(zip(stored["starts"], stored["ends"], strict=True))
+
+
 def stored_names(doc: Doc) -> Names:
     return _stored(doc)["names"]
 
@@ -99,6 +104,10 @@ def _record(doc: Doc, frame: Frame) -> FrameRecord:
         raise ValueError("Each argument needs its role as its label: Span(doc, 0, 1, 'ARG0').")
     arguments = tuple(Argument(a.label_, a.start_char, a.end_char) for a in frame.arguments)
     roleset, kind = getattr(frame, "roleset", None), getattr(frame, "kind", VERB)
+    if not isinstance(roleset, str | None):
+        raise TypeError("A frame's roleset is a string or None: Frame(predicate, None, arguments).")
+    if kind not in KINDS:
+        raise ValueError(f"A frame's kind must be one of {', '.join(KINDS)}, not {kind!r}.")
     return FrameRecord(
         frame.predicate.start_char, frame.predicate.end_char, roleset, kind, arguments
     )
@@ -115,11 +124,23 @@ def _get_doc(doc: Doc) -> list[Frame]:
     return [make_frame(doc, record) for record in read_records(doc, 0, sys.maxsize) or ()]
 
 
+def _assign(doc: Doc, start: int, end: int, frames: Iterable[Frame]) -> None:
+    records, names, known = [], dict[str, dict[str, str]](), stored_names(doc)
+    for frame in frames:
+        records.append(record := _record(doc, frame))
+        if not start <= record.start < end:
+            raise ValueError("A frame's predicate must lie in the sentence that it is assigned to.")
+        if record.roleset and (given := getattr(frame, "role_names", None)):
+            own = names.setdefault(record.roleset, dict(known.get(record.roleset, {})))
+            own.update({base_role(role): name for role, name in given.items()})
+    write_records(doc, [Stretch(start, end, records)], names)
+
+
 def _set_doc(doc: Doc, frames: Iterable[Frame] | None) -> None:
     if frames is None:
         doc.user_data.pop(_KEY, None)
     else:
-        write_records(doc, [Stretch(0, len(doc.text), [_record(doc, f) for f in frames])])
+        _assign(doc, 0, len(doc.text), frames)
 
 
 def _get_span(span: Span) -> list[Frame] | None:
@@ -128,10 +149,7 @@ def _get_span(span: Span) -> list[Frame] | None:
 
 
 def _set_span(span: Span, frames: Iterable[Frame]) -> None:
-    records = [_record(span.doc, frame) for frame in frames]
-    if not all(span.start_char <= record.start < span.end_char for record in records):
-        raise ValueError("A frame's predicate must lie in the sentence that it is assigned to.")
-    write_records(span.doc, [Stretch(span.start_char, span.end_char, records)])
+    _assign(span.doc, span.start_char, span.end_char, frames)
 
 
 def register_extensions() -> None:

@@ -4,12 +4,12 @@ import hashlib
 import json
 from collections.abc import Collection, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import srsly
 from spacy.tokens import Span
 
-from .._stored import check_version, find_weights
+from .._stored import check_version, find_weights, holds_tensors, unpack_parts
 from .._threads import Locked, single_thread_after_fork
 from .encoder import DEFAULT_ENCODER, digest
 from .names import Names, read_names
@@ -72,10 +72,10 @@ class Labeller(Locked):
 
                 vocabulary = None if self.encoder == DEFAULT_ENCODER else self.encoder
                 self.archive = Archive.open(self.pretrained, vocabulary)
-            elif (path := find_weights(self.pretrained, "labeller")).suffix == ".safetensors":
-                load_into(self.network, path.read_bytes(), self.encoder)
+            elif holds_tensors(data := find_weights(self.pretrained, "labeller").read_bytes()):
+                load_into(self.network, data, self.encoder)
             else:
-                self.from_bytes(path.read_bytes())
+                self.from_bytes(data)
             self.mark_loaded()
 
     def mark_loaded(self) -> None:
@@ -153,7 +153,7 @@ class Labeller(Locked):
         return srsly.msgpack_dumps(stored)
 
     def from_bytes(self, data: bytes) -> None:
-        stored: Any = srsly.msgpack_loads(data)
+        stored = unpack_parts("a saved labeller", data)
         check_version("a saved labeller", stored.get("version"), _VERSION)
         load_into(self.network, stored["network"])
         self.archive = None

@@ -70,7 +70,9 @@ class Lesson:
         gold = np.zeros(spans.shape, "float32")
         for i, frame in enumerate(self.frames):
             for name, start, end in frame.arguments:
-                if (role := self.roles.get(name)) is not None and not start <= frame.start < end:
+                # No labelling has spans that overlap, so rewarding them would never end.
+                free = not start <= frame.start < end and not gold[i, start:end, INSIDE].any()
+                if free and (role := self.roles.get(name)) is not None:
                     gold[i, start, START, role] = gold[i, end - 1, END, role] = 1
                     gold[i, start:end, INSIDE, role] = 1
         total = log_partition(spans, blocked).sum() - (spans * spans.new_tensor(gold)).sum()

@@ -50,8 +50,9 @@ def load_into(network: Network, data: bytes, encoder: str | None = None) -> Netw
         base = {name: value.cpu() for name, value in bert.state_dict().items()}
         if digest(base) != meta["base"]["sha256"]:
             raise ValueError(
-                f"The encoder '{encoder}' is not the one that these labeller weights were trained "
-                f"on: its hash differs. Use {meta['base']['name']}, or train with pretrained = null."
+                f"The encoder '{encoder}' is not the one that these labeller weights were "
+                f"trained on: its hash differs. Use {meta['base']['name']}, or train with "
+                "pretrained = null."
             )
         for name, value in base.items():
             if (change := tensors.pop(f"change.{name}", None)) is not None:

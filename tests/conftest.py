@@ -1,0 +1,117 @@
+"""Pipelines that the tests share. Shipped weights test behaviour, and toy ones test mechanics."""
+
+import json
+import os
+import string
+import subprocess
+import sys
+import textwrap
+
+import pytest
+import spacy
+import torch
+from hypothesis import HealthCheck, settings
+from hypothesis import strategies as st
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+_AWKWARD = [
+    *" \n\t\r\f\0\x1c\x85\xa0\xad\u0301\u200b\u2028\u2029\ufeff.?!…。|#-*[]()\"'İßﬁ🚤中",
+    *["\r\n", "\n\n", ". ", "? ", "\n- ", "\n1. ", "## ", "[4]", "[SEP]", "Dr. ", "e.g. ", "n't"],
+    *["Ines Valk ", "designed ", "was born in ", "Tartu", "the bridge", " It is ", "1990", "who "],
+]
+
+
+@pytest.fixture(scope="session")
+def any_text():
+    """A strategy for any Unicode text, with plenty of what splitters and tokenisers trip on."""
+    pieces = st.sampled_from(_AWKWARD) | st.characters(codec="utf-8")
+    return st.lists(pieces, max_size=25).map("".join)
+
+
+@pytest.fixture(scope="session")
+def any_passages(any_text):
+    titled = st.fixed_dictionaries({"title": st.none() | any_text, "text": any_text})
+    split = st.tuples(any_text, st.lists(any_text, max_size=3))
+    return st.lists(any_text | titled | split, max_size=4)
+
+
+@pytest.fixture(scope="session")
+def build():
+    def pipeline(factory, **config):
+        nlp = spacy.blank("en")
+        nlp.add_pipe(factory, config=config)
+        return nlp
+
+    return pipeline
+
+
+@pytest.fixture(scope="session")
+def default_nlp(build):
+    return build("semtable_support")
+
+
+@pytest.fixture(scope="session")
+def fast_nlp(build):
+    return build("semtable_support", pretrained="fast")
+
+
+@pytest.fixture(scope="session")
+def srl_nlp(build):
+    return build("semtable_srl")
+
+
+@pytest.fixture(scope="session")
+def english():
+    if not spacy.util.is_package("en_core_web_sm"):
+        pytest.skip("en_core_web_sm is not installed")
+    return spacy.load("en_core_web_sm")
+
+
+@pytest.fixture(scope="session")
+def toy_encoder(tmp_path_factory):
+    """The folder of an untrained BERT that spells words out letter by letter."""
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    letters = [*string.ascii_lowercase, *string.digits]
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *".,?", *letters]
+    pieces += [f"##{letter}" for letter in letters] + "bridge born designed sold boat".split()
+    config = BertConfig(
+        vocab_size=len(pieces),
+        hidden_size=16,
+        num_hidden_layers=2,
+        num_attention_heads=2,
+        intermediate_size=16,
+        max_position_embeddings=272,
+    )
+    folder = tmp_path_factory.mktemp("encoder")
+    torch.manual_seed(0)
+    BertModel(config).save_pretrained(folder)
+    BertTokenizer(vocab={piece: i for i, piece in enumerate(pieces)}).save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.fixture(scope="session")
+def offline_env(tmp_path_factory):
+    """The environment of a machine with no network and no cached encoder."""
+    empty = str(tmp_path_factory.mktemp("no-models"))
+    return os.environ | {"HF_HUB_OFFLINE": "1", "HF_HOME": empty, "HF_HUB_CACHE": empty}
+
+
+@pytest.fixture
+def run_offline(offline_env, tmp_path):
+    """Runs a script in a new process on such a machine, and gives the JSON that it prints."""
+
+    def run(script, *arguments, python=sys.executable):
+        (tmp_path / "script.py").write_text(textwrap.dedent(script), "utf-8")
+        command = [python, "script.py", *arguments]
+        done = subprocess.run(
+            command, cwd=tmp_path, env=offline_env, capture_output=True, text=True, timeout=600
+        )
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout)
+
+    return run
