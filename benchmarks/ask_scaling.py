@@ -5,12 +5,13 @@ Runs alternate between the folders, after one that warms the disk's cache.
 """
 
 import argparse
-import statistics
+import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
+
+import numpy as np
 
 from spacy_semtable.corpus.questions import read_questions
 
@@ -36,11 +37,13 @@ def write_folders(questions: Path, root: Path) -> str:
     return asked
 
 
-def time_ask(question: str, folder: Path, model: str) -> float:
+def time_ask(question: str, folder: Path, model: str) -> tuple[float, float]:
+    """Seconds by the clock, and of CPU time."""
     command = [sys.executable, "-m", "spacy_semtable.cli", "ask", question, str(folder)]
-    start = time.perf_counter()
+    before = os.times()
     subprocess.run([*command, "--model", model], check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - start
+    *_, user, system, clock = (now - then for now, then in zip(os.times(), before, strict=True))
+    return clock, user + system
 
 
 def main() -> None:
@@ -56,9 +59,12 @@ def main() -> None:
         runs = [
             [time_ask(question, f, options.model) for f in folders] for _ in range(options.runs)
         ]
-    medians = [statistics.median(times) for times in zip(*runs, strict=True)]
-    for size, seconds in zip(SIZES, medians, strict=True):
-        print(f"{size:>5,} paragraphs: {seconds:5.2f} s, {seconds / medians[0]:.2f} times")
+    medians = np.median(runs, axis=0)
+    for size, (clock, cpu), ratios in zip(SIZES, medians, medians / medians[0], strict=True):
+        print(
+            f"{size:>5,} paragraphs: {clock:5.2f} s ({ratios[0]:.2f} times), "
+            f"CPU {cpu:5.2f} s ({ratios[1]:.2f} times)"
+        )
 
 
 if __name__ == "__main__":

@@ -22,9 +22,6 @@ _BYTES_AHEAD = 1 << 20  # for each worker
 
 
 def _import_ray() -> Any:
-    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
-    # Ray 2.64 drops `max_task_retries`. Without it, a batch that kills workers is tried for ever.
-    warnings.filterwarnings("ignore", "`ray_remote_args` is deprecated")
     try:
         import ray.data
     except ImportError as error:
@@ -32,6 +29,8 @@ def _import_ray() -> Any:
             f"--ray needs Ray Data ({error}). Install spacy-semtable with its `ray` extra, or run: "
             'pip install "ray[data]"'
         ) from None
+    # Ray 2.64 drops `max_task_retries`. Without it, a batch that kills workers is tried for ever.
+    warnings.filterwarnings("ignore", "`ray_remote_args` is deprecated")
     return ray
 
 
@@ -44,7 +43,10 @@ def start_cluster(cpus: int | None) -> Any:
     # providers' metadata addresses where it is.
     with patch.object(ray._private.node.Node, "start_api_server"):
         quiet = {"logging_level": logging.ERROR, "log_to_driver": False}
-        ray.init("local", num_cpus=cpus, include_dashboard=False, **quiet)
+        try:
+            ray.init("local", num_cpus=cpus, include_dashboard=False, **quiet)
+        except Exception as error:  # on a machine that is too busy, it is a plain Exception
+            raise OSError(f"Ray did not start: {error} --workers also works without it.") from None
     return ray
 
 

@@ -36,7 +36,6 @@ def predict(tmp_path, monkeypatch, capsys):
     settings = {
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
         "RAY_USAGE_STATS_ENABLED": "0",
-        "RAY_BACKEND_LOG_LEVEL": "fatal",
         "RAY_AUTH_MODE": "token",
         "RAY_AUTH_TOKEN": secrets.token_hex(),
     }
@@ -63,7 +62,8 @@ def test_a_cluster_of_its_own_survives_its_workers(predict):
         for process in psutil.Process(driver.pid).children(recursive=True):
             with suppress(psutil.NoSuchProcess):
                 commands.append(" ".join(process.cmdline()))
-                hosts |= {each.laddr.ip for each in process.net_connections()}
+                for each in process.net_connections():
+                    hosts |= {end.ip for end in (each.laddr, each.raddr) if end}
                 if commands[-1].startswith("ray::MapWorker"):
                     process.kill()
                     killed += 1
