@@ -24,6 +24,18 @@ vars:
   # public, or a folder with ewt-train.jsonl and its companions
   srl_corpus: "public"
   srl_steps: 6000
+  # The paper workflow (docs/paper.md). One experiment: table1 to table5, figure1, figure14, ours
+  # or variant
+  paper_only: "all"
+  paper_seeds: 3
+  # 0 for those of configs/paper.cfg
+  paper_epochs: 0
+  # Table 4's training sets, as far as the corpus allows
+  paper_sizes: "250,500,1000,2500,5000,50000"
+  # The baseline's encoder: a name, a folder, or none
+  paper_bert: "distilbert/distilbert-base-uncased"
+  # A .cfg file of changes to configs/paper.cfg, to compare with it
+  paper_variant: ""
 
 directories: ["assets", "configs", "corpus", "training", "metrics", "packages"]
 
@@ -31,6 +43,7 @@ workflows:
   all: [fetch, convert, annotate, train, evaluate, package]
   srl: [fetch-srl, convert-srl, train-srl, export-srl, evaluate-srl]
   rebuild: [fetch-mix, annotate-mix, train-mix]
+  paper: [fetch, reproduce]
 
 commands:
   - name: fetch
@@ -148,6 +161,19 @@ commands:
         python -m spacy_semtable.workflow rebuild '${vars.weights}' --folder corpus/mix
         --labeller '${vars.labeller}' --encoder '${vars.encoder}' --gpu ${vars.gpu}
     deps: [corpus/mix/train.spacy, corpus/mix/tune.spacy]
+
+  - name: reproduce
+    help: "Run those of the paper's experiments that are not finished, and write metrics/paper"
+    no_skip: true
+    script:
+      - >-
+        python -m spacy_semtable.workflow reproduce --only '${vars.paper_only}'
+        --seeds ${vars.paper_seeds} --epochs ${vars.paper_epochs} --sizes '${vars.paper_sizes}'
+        --bert '${vars.paper_bert}' --variant '${vars.paper_variant}' --limit ${vars.limit}
+        --labeller '${vars.labeller}' --encoder '${vars.encoder}' --ner '${vars.ner}'
+        --code '${vars.code}' --gpu ${vars.gpu}
+    deps: [corpus/manifest.json]
+    outputs: [metrics/paper]
 
 # The workflows fetch what they need. `spacy project assets` checks only MD5, so they read keys
 # of their own, which spaCy ignores:
