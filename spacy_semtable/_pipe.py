@@ -8,12 +8,19 @@ import srsly
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy.util import minibatch
+from spacy.vocab import Vocab
+from thinc.api import Model
 
 from ._stored import replacing, unpack_parts
+from ._threads import single_thread_after_fork
 
 
 class PartedPipe(TrainablePipe):
     """Stock serialisation would leave out a nested labeller and save an unloaded one as nothing."""
+
+    def __init__(self, vocab: Vocab, model: Model, name: str) -> None:
+        super().__init__(vocab, model, name)
+        single_thread_after_fork()  # loading weights is enough to start PyTorch's threads
 
     def _dump_parts(self) -> dict[str, bytes]:
         raise NotImplementedError
@@ -56,7 +63,7 @@ class PartedPipe(TrainablePipe):
 
 def _restore(cls: Any, vocab: Any, model: Any, name: str, scorer: Any, state: dict) -> PartedPipe:
     pipe = cls.__new__(cls)
-    TrainablePipe.__init__(pipe, vocab, model, name)
+    PartedPipe.__init__(pipe, vocab, model, name)
     pipe.scorer = scorer
     vars(pipe).update(state)
     return pipe

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import textwrap
 
+import psutil
 import pytest
 import spacy
 import torch
@@ -108,10 +109,15 @@ def run_offline(offline_env, tmp_path):
     def run(script, *arguments, python=sys.executable):
         (tmp_path / "script.py").write_text(textwrap.dedent(script), "utf-8")
         command = [python, "script.py", *arguments]
-        done = subprocess.run(
-            command, cwd=tmp_path, env=offline_env, capture_output=True, text=True, timeout=600
-        )
-        assert done.returncode == 0, done.stderr
-        return json.loads(done.stdout)
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        with psutil.Popen(command, cwd=tmp_path, env=offline_env, **pipes) as process:
+            try:
+                output, errors = process.communicate(timeout=300)
+            except subprocess.TimeoutExpired:
+                for hung in (*process.children(recursive=True), process):
+                    hung.kill()
+                raise
+        assert process.returncode == 0, errors
+        return json.loads(output)
 
     return run

@@ -2,13 +2,16 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 from tokenizers import Tokenizer
 from torch import Tensor
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
 # Only a word's first and last pieces are read, so the middle of a web address can go.
 _MOST_PIECES = 6
 
@@ -41,6 +44,17 @@ class Pieces:
         return Pieces, (self.json,)
 
 
+def _cached(encoder: str) -> str:
+    """The folder of a downloaded encoder. By name, each load would wait for the hub's answers."""
+    from huggingface_hub import try_to_load_from_cache
+
+    with suppress(ValueError):
+        paths = [try_to_load_from_cache(encoder, name) for name in _FILES]
+        if not Path(encoder).exists() and all(isinstance(path, str) for path in paths):
+            return str(Path(str(paths[0])).parent)
+    return str(Path(encoder).expanduser()) if encoder.startswith("~") else encoder
+
+
 def load_base(encoder: str) -> tuple[Any, Pieces]:
     """Load a BERT-type encoder through spacy-transformers, by name or from a folder."""
     from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
@@ -49,7 +63,7 @@ def load_base(encoder: str) -> tuple[Any, Pieces]:
     bars = logging.is_progress_bar_enabled()
     logging.disable_progress_bar()
     try:
-        loaded = huggingface_from_pretrained(encoder, {}, {})
+        loaded = huggingface_from_pretrained(_cached(encoder), {}, {})
     except (OSError, ValueError) as error:
         raise OSError(
             f"Cannot load the encoder '{encoder}'. Without a network, download {DEFAULT_ENCODER} "

@@ -23,6 +23,7 @@ from ..tables.senses import SenseEncoder
 from . import facts as fact_extensions
 from .attribution import Scored
 from .base import Choice, Most, join
+from .facts import read_keys
 from .framing import supply_frames
 from .selection import Selection
 from .training import Lesson, solved, truths
@@ -162,7 +163,7 @@ class SupportFinder(PartedPipe):
             for sentence, score in zip(article.sentences, scored.scores, strict=True):
                 scores[sentence.passage][sentence.index] = score
             explained = Lazy(article.rows(), scored.explain)
-        table_extensions.write_tables(doc, article, scored and scored.sheet)
+        table_extensions.write_tables(doc, article, scored.sheet if scored else None)
         ranked = {
             (p, i): scores[p][i]
             for p in sorted(range(len(places)), key=lambda p: -choice.chances.get(p, 0))
@@ -185,18 +186,18 @@ class SupportFinder(PartedPipe):
 
     def _lessons(self, examples: Iterable[Example]) -> list[Lesson]:
         """Training changes only the CNN, so each example's tables are built once."""
-        model, known = self._weights.loaded(), self._weights.lessons
-        examples = list(examples)
-        new = [(eg.reference, solved(eg)) for eg in examples if eg.reference not in known]
-        labelled = [(reference, question) for reference, question in new if question]
-        chosen = self._choose(question.doc for _, question in labelled)
-        for (reference, question), each in zip(labelled, chosen, strict=True):
+        model, cache = self._weights.loaded(), self._weights.lessons
+        slots = [
+            (eg, cache.setdefault(eg.reference, {}), read_keys(eg.reference)) for eg in examples
+        ]
+        new = [(known, facts, solved(eg)) for eg, known, facts in slots if facts not in known]
+        labelled = [(known, facts, question) for known, facts, question in new if question]
+        chosen = self._choose(question.doc for *_, question in labelled)
+        for (known, facts, question), each in zip(labelled, chosen, strict=True):
             assert each is not None
             choice = each[0]
-            known[reference] = Lesson(
-                model.tabulate(choice).inputs, truths(choice.article, question)
-            )
-        lessons = (known.get(example.reference) for example in examples)
+            known[facts] = Lesson(model.tabulate(choice).inputs, truths(choice.article, question))
+        lessons = (known.get(facts) for _, known, facts in slots)
         return [lesson for lesson in lessons if lesson is not None and len(lesson.truths)]
 
     def update(

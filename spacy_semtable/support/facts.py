@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import index
 from typing import Any
 
 from spacy.tokens import Doc, Span
@@ -205,8 +206,15 @@ def _get_facts(doc: Doc) -> list[Fact]:
 def _set_facts(doc: Doc, facts: Iterable[Fact | Key]) -> None:
     if (layout := find_layout(doc)) is None:
         raise ValueError("Only a Doc with a question can have facts. Use make_question_doc.")
-    pairs = ((f.passage_index, f.sentence_index) if isinstance(f, Fact) else f for f in facts)
-    write_facts(doc, {(int(p), int(i)) for p, i in pairs})
+    try:
+        pairs = ((f.passage_index, f.sentence_index) if isinstance(f, Fact) else f for f in facts)
+        keys = {(index(p), index(i)) for p, i in pairs}
+    except (TypeError, ValueError):
+        raise TypeError("Assign a list of facts, or of (passage_index, sentence_index).") from None
+    if (stored := _stored(doc)) is None:
+        write_facts(doc, keys)
+    else:  # the scores and reasons still hold
+        doc.user_data[_KEY] = {**stored, "facts": sorted(keys)}
     write_layout(doc, layout)
 
 

@@ -1,5 +1,6 @@
 """Builds the pipeline that a command or an adapter names as its `model`."""
 
+from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
@@ -22,11 +23,12 @@ def load_pipeline(model: str | Path = "default", **settings: Any) -> Language:
         nlp.add_pipe("semtable_support", config=given | {"pretrained": model})
         return nlp
     folder = Path(model).expanduser()
-    if not (folder / "config.cfg").is_file() and not spacy.util.is_package(model):
+    saved = bool(model) and (folder / "config.cfg").is_file()
+    if not saved and model not in entry_points(group="spacy_models").names:
         raise OSError(
             f"There is no model '{model}'. Give default, fast, or a pipeline's name or folder."
         )
-    nlp = spacy.load(folder if (folder / "config.cfg").is_file() else model)
+    nlp = spacy.load(folder if saved else model)
     if not any(isinstance(pipe, SupportFinder) for _, pipe in nlp.pipeline):
         nlp.add_pipe("semtable_support", config=given)
     else:

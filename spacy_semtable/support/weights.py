@@ -7,11 +7,12 @@ from weakref import WeakKeyDictionary
 from spacy.tokens import Doc
 
 from .._stored import find_weights, pack_tensors, unpack_tensors
-from .._threads import Locked, single_thread_after_fork
-from .base import SupportModel
+from .._threads import Locked
+from .base import Key, SupportModel
 from .training import Lesson
 
 _FORMAT, _VERSION = "support", 1
+_Lessons = WeakKeyDictionary[Doc, dict[frozenset[Key] | None, Lesson]]
 
 
 def dump_weights(model: SupportModel) -> bytes:
@@ -43,7 +44,7 @@ class Weights(Locked):
         super().__init__()
         self.model, self.pretrained = model, pretrained
         self._frozen: SupportModel | None = None
-        self._lessons: WeakKeyDictionary[Doc, Lesson] | None = None
+        self._lessons: _Lessons | None = None
 
     def loaded(self) -> SupportModel:
         with self.lock:
@@ -61,12 +62,11 @@ class Weights(Locked):
         with self.lock:
             if self._frozen is None:
                 self._frozen = copy.deepcopy(self.loaded()).eval().requires_grad_(False)
-                single_thread_after_fork()
             return self._frozen
 
     @property
-    def lessons(self) -> WeakKeyDictionary[Doc, Lesson]:
-        """The inputs that these weights' tables gave, by each example's reference Doc."""
+    def lessons(self) -> _Lessons:
+        """The inputs that these weights' tables gave, by each reference Doc and its facts."""
         if self._lessons is None:
             self._lessons = WeakKeyDictionary()
         return self._lessons

@@ -2,7 +2,9 @@
 
 import itertools
 import pickle
+import socket
 
+import huggingface_hub
 import numpy as np
 import pytest
 import spacy
@@ -142,6 +144,31 @@ def test_a_bad_setting_is_named(build, config, message):
 def test_another_base_encoder_is_refused(build, toy_encoder):
     with pytest.raises(ValueError, match="its hash differs"):
         build("semtable_srl", encoder=toy_encoder)("Tom sails.")
+
+
+@pytest.fixture
+def unplugged(monkeypatch):
+    """The hosts that were looked up. None is found."""
+    hosts = []
+
+    def refuse(host, *args, **kwargs):
+        hosts.append(host)
+        raise socket.gaierror("This test is offline.")
+
+    monkeypatch.setattr(socket, "getaddrinfo", refuse)
+    huggingface_hub.close_session()
+    return hosts
+
+
+def test_a_downloaded_encoder_needs_no_network(build, srl_nlp, request):
+    wanted = lines(srl_nlp(TEXTS[0]))
+    hosts = request.getfixturevalue("unplugged")
+    assert lines(build("semtable_srl")(TEXTS[0])) == wanted and hosts == []
+
+
+def test_without_network_or_encoder_it_says_how_to_supply_one(build, unplugged):
+    with pytest.raises(OSError, match="Without a network, download .* give its folder"):
+        build("semtable_srl", encoder="example/never-downloaded")(TEXTS[0])
 
 
 def test_the_factory_loads_nothing():
