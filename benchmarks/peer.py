@@ -16,7 +16,7 @@ class CrossEncoder:
 
     @torch.inference_mode()
     def rank(self, question: Question) -> list[Key]:
-        """Every sentence, the best first. Batches hold sentences of like length, which is faster."""
+        """Every sentence, the best first. Sentences of like length share a batch, for speed."""
         texts = {
             (p, i): (f"{passage.title}: " if passage.title else "") + passage.text[start:end]
             for p, passage in enumerate(question.passages)

@@ -95,6 +95,11 @@ class SupportModel(nn.Module):
         """Logits to train, (outputs, sentences)."""
         raise NotImplementedError
 
+    def loss(self, logits: Tensor, truths: Tensor, sizes: Tensor) -> Tensor:
+        """The mean loss of `forward`'s logits, for questions with `sizes` sentences each."""
+        each = nn.functional.softplus(logits) - truths * logits
+        return each.mean(0).sum() / len(sizes)
+
     def complete(self, inputs: dict[str, Tensor]) -> tuple[Tensor, dict[str, Tensor]]:
         """The sentences' raw logits, and all that `score` needs to give each one on its own."""
         return self.score(inputs), inputs

@@ -8,7 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example, validate_examples, validate_get_examples
 from spacy.vocab import Vocab
-from thinc.api import Model, Optimizer
+from thinc.api import Model, Optimizer, torch2xp, xp2torch
 
 from .._lazy import Lazy
 from .._pipe import PartedPipe
@@ -221,12 +221,13 @@ class SupportFinder(PartedPipe):
         return losses
 
     def get_loss(self, examples: Iterable[Example], logits: Any) -> tuple[float, Any]:
-        """The logistic loss of logits (outputs, sentences), for each question and output."""
-        xp, lessons = self.model.ops.xp, self._lessons(examples)
-        wanted = xp.asarray(np.concatenate([lesson.truths for lesson in lessons]))
-        count = len(lessons) * len(logits)
-        loss = (xp.logaddexp(0, logits) - wanted * logits).sum() / count
-        return float(loss), ((1 + xp.tanh(logits / 2)) / 2 - wanted) / count
+        """The loss of logits (outputs, sentences), and its gradient."""
+        lessons, guesses = self._lessons(examples), xp2torch(logits).requires_grad_()
+        wanted = guesses.new_tensor(np.concatenate([lesson.truths for lesson in lessons]))
+        sizes = wanted.new_tensor([len(lesson.truths) for lesson in lessons]).long()
+        loss = self._weights.loaded().loss(guesses, wanted, sizes)
+        loss.backward()
+        return loss.item(), torch2xp(guesses.grad, ops=self.model.ops)
 
     def finish_update(self, sgd: Optimizer) -> None:
         self.model.finish_update(sgd)

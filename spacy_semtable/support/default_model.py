@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import torch
 from spacy.tokens import Doc
-from torch import Tensor
+from torch import Tensor, nn
 
 from ..document.layout import Layout
 from ..document.tokens import text_of
@@ -32,6 +32,7 @@ from .shortlist import Shortlist, keep
 DEFAULTS = {"roles": True, "senses": True, "filters": 32, "hidden": 64, "members": 4}
 _PAPER_S, _PAPER_V = 10, 4
 _QUESTIONS_FOR_SCALES = 500
+_F1_WEIGHT = 6
 
 
 class RichSheet:
@@ -144,6 +145,15 @@ class DefaultModel(SupportModel):
 
     def forward(self, inputs: dict[str, Tensor], dropout: float = 0.0) -> Tensor:
         return torch.cat(self.cnn(inputs, dropout)[:2])
+
+    def loss(self, logits: Tensor, truths: Tensor, sizes: Tensor) -> Tensor:
+        """Also rewards each question's F1, so that a doubtful best sentence still gets chosen."""
+        scores, rows = logits[: self.cnn.members].sigmoid(), torch.repeat_interleave(sizes)
+        questions = nn.functional.one_hot(rows).to(scores)
+        facts = truths @ questions
+        none = facts == 0
+        f1 = (2 * (scores * truths) @ questions + none) / (scores @ questions + facts + none)
+        return super().loss(logits, truths, sizes) + _F1_WEIGHT * (1 - f1.mean())
 
     def complete(self, inputs: dict[str, Tensor]) -> tuple[Tensor, dict[str, Tensor]]:
         logits, _, rivals = self.cnn(inputs)

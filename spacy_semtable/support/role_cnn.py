@@ -49,6 +49,9 @@ class RoleCNN(nn.Module):
 
     def _read(self, cells: Tensor, scalars: Tensor, dropout: float = 0.0) -> Tensor:
         cells = cells / self.cell_scale
+        if dropout:  # of whole channels, since the last column repeats the others
+            cells = cells * F.dropout(torch.ones_like(cells[:, :1]), dropout)
+            scalars = F.dropout(scalars, dropout)
         pooled = F.relu((self.filters(cells) * self.gains).max(1).values)
         pooled = pooled.unflatten(1, (self.members, -1)).transpose(0, 1)
         whole = torch.cat([cells[:, -1], scalars / self.scalar_scale], 1)

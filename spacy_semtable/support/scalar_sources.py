@@ -12,7 +12,7 @@ from ..tables.channels import SCALAR_SLICES, SCALARS
 from .base import Source
 from .role_cnn import RIVALS
 
-_STRONG = 0.5
+_STRONG, _CLOSE = 0.5, 0.35
 Values = Mapping[str, float]
 Lines = Iterator[tuple[tuple[str, ...], str]]  # the scalars that a line speaks of, and the line
 
@@ -39,6 +39,7 @@ def _position(v: Values) -> Lines:
 def _form(v: Values) -> Lines:
     yield ("short", "long"), f"It is on the {'short' if v['short'] else 'long'} side."
     yield ("fragment", "heading"), f"It looks like a {'heading' if v['heading'] else 'fragment'}."
+    yield ("question",), "It asks a question itself."
 
 
 def _passage(v: Values) -> Lines:
@@ -89,7 +90,14 @@ def _meaning(v: Values) -> Lines:
 
 def _gist(v: Values) -> Lines:
     rank = "another sentence is closer" if v["behind_all"] else "it is the sentence closest"
-    yield SCALARS["gist"], f"Read as a whole, {rank} in meaning to the question."
+    own = "read", "similarity", "behind_passage", "behind_all", "share", "passage_behind"
+    yield own, f"Read as a whole, {rank} in meaning to the question."
+    yield ("previous",), f"The sentence before it is {_close(v['previous'])} the question."
+    yield ("heading",), f"The heading above it is {_close(v['heading'])} the question."
+
+
+def _close(similarity: float) -> str:
+    return f"{'close' if similarity > _CLOSE else 'only loosely related'} in meaning to"
 
 
 def _rivals(v: Values) -> Lines:

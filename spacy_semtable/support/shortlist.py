@@ -29,7 +29,7 @@ class Shortlist(nn.Module):
         self.pair_scale = nn.Buffer(torch.ones(2, PAIR_INPUTS))
 
     def forward(self, passages: Tensor, pairs: Tensor) -> Tensor:
-        """(..., n, n) log odds against "no passage": pairs, with single passages on the diagonal."""
+        """(..., n, n) log odds against "no passage": pairs, and single ones on the diagonal."""
         passages = (passages - self.passage_scale[0]) / self.passage_scale[1]
         pairs = (pairs - self.pair_scale[0]) / self.pair_scale[1]
         first, second, alone = self.passage(passages).chunk(3, -1)

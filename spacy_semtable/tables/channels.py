@@ -35,7 +35,7 @@ PLAIN_COLUMNS = ("title", "sentence")
 # Scalars, in the groups that reasons speak of. Each is 0 in the commonest case for a fact.
 SCALARS: dict[str, tuple[str, ...]] = {
     "position": ("not_first", "depth", "past_second", "last"),
-    "form": ("short", "long", "fragment", "heading"),
+    "form": ("short", "long", "fragment", "heading", "question"),
     "passage": (
         "doubt", "log_doubt", "alone", "untitled", "length", "topic_not_asked",
         "partner_not_asked", "names_partner", "named_by_partner", "question_missed",
@@ -45,6 +45,7 @@ SCALARS: dict[str, tuple[str, ...]] = {
     "meaning": ("similarity", "behind_passage", "behind_all"),
     "gist": (
         "read", "similarity", "behind_passage", "behind_all", "share", "passage_behind", "previous",
+        "heading",
     ),
     "rivals": (
         "share_behind_passage", "share_behind_all", "share_before", "share_after",

@@ -43,8 +43,17 @@ def gist_scalars(question: Line, contexts: Sequence[Context]) -> np.ndarray:
         [
             np.ones_like(each), each, each.max() - each, best - each,
             np.exp(_SHARPNESS * (each - best)) / total, np.full_like(each, max(passages) - passage),
-            np.append(0, each[:-1]),
+            np.append(0, each[:-1]), list(_headings(context, each)),
         ]
-        for each, passage in zip(similar, passages, strict=True)
+        for context, each, passage in zip(contexts, similar, passages, strict=True)
     ]  # fmt: skip
     return np.concatenate(columns, 1).T
+
+
+def _headings(context: Context, similar: np.ndarray) -> Iterator[float]:
+    """The similarity of the heading or FAQ question above each sentence, fading with distance."""
+    text, above = context.standing.profile.text, 0.0
+    for line, own in zip(context.lines, similar.tolist(), strict=True):
+        heads = text[line.sentence.start] == "#" or text[line.sentence.end - 1] in "?:"
+        yield 0.0 if heads else above
+        above = own if heads else above / 2

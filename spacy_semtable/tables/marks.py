@@ -114,16 +114,8 @@ def _bridges(line: Line, context: Context) -> Iterator[Mark]:
             elif key in topic:
                 value = chance * topic[key]
                 first = value * whole * (context.opened[key] == line.row)
-                values = (
-                    value,
-                    value * whole,
-                    first,
-                    value * whole * (key not in asked),
-                    0,
-                    0,
-                    0,
-                    0,
-                )
+                values = (value, value * whole, first, value * whole * (key not in asked))
+                values += (0.0,) * 4
             elif key not in asked and (value := chance * field.lexicon.rarity(key) / 10) > 0.1:
                 name = value * word.term.capital / count
                 rare = name / max(1, field.names[key] - 1)
@@ -161,7 +153,8 @@ def _answers(line: Line, context: Context, question: Line) -> Iterator[Mark]:
         same = bool(wanted and own and base_role(own.name) == base_role(wanted.name))
         values = (
             name, date * part, number * part, time, amount, where, person,
-            0.0 if gap is None else fits / gap, fits * (context.opened[term.key] == line.row) * part,
+            0.0 if gap is None else fits / gap,
+            fits * (context.opened[term.key] == line.row) * part,
             fits * same, fits * bool(same and own and own.frame.start in verbs),
         )  # fmt: skip
         yield Mark("answer", word, values, query.wh)

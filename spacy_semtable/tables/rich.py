@@ -119,9 +119,11 @@ class RichTables:
                 )
                 yield [
                     i > 0, math.log1p(min(i, 12)), i > 1, last and i > 0,
-                    max(0.0, -length), min(2.0, max(0.0, length)), cut_off, opening == "#",
+                    max(0.0, -length), min(2.0, max(0.0, length)), cut_off,
+                    opening == "#", closing == "?",
                     *passage, *question,
-                    similar[row], most_similar - similar[row], max(0.0, best_similar - similar[row]),
+                    similar[row], most_similar - similar[row],
+                    max(0.0, best_similar - similar[row]),
                     *self._gists[row],
                     most_share - shares[row], max(0.0, best_share - shares[row]),
                     shares[row - 1] if i else 0.0, 0.0 if last else shares[row + 1],
