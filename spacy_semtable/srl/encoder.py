@@ -44,15 +44,20 @@ class Pieces:
         return Pieces, (self.json,)
 
 
-def _cached(encoder: str) -> str:
-    """The folder of a downloaded encoder. By name, each load would wait for the hub's answers."""
-    from huggingface_hub import try_to_load_from_cache
+def _locate(encoder: str) -> str:
+    """A folder if there is one: given a name, transformers waits long for an absent hub."""
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url, try_to_load_from_cache
+    from huggingface_hub.errors import HfHubHTTPError
 
-    with suppress(ValueError):
-        paths = [try_to_load_from_cache(encoder, name) for name in _FILES]
-        if not Path(encoder).exists() and all(isinstance(path, str) for path in paths):
-            return str(Path(str(paths[0])).parent)
-    return str(Path(encoder).expanduser()) if encoder.startswith("~") else encoder
+    if (folder := Path(encoder).expanduser()).is_dir():
+        return str(folder)
+    cached = [try_to_load_from_cache(encoder, name) for name in _FILES]
+    if all(isinstance(path, str) for path in cached):
+        return str(Path(str(cached[0])).parent)
+    if not any(cached):
+        with suppress(HfHubHTTPError):  # any answer will do
+            get_hf_file_metadata(hf_hub_url(encoder, _FILES[0]))
+    return encoder
 
 
 def load_base(encoder: str) -> tuple[Any, Pieces]:
@@ -63,8 +68,8 @@ def load_base(encoder: str) -> tuple[Any, Pieces]:
     bars = logging.is_progress_bar_enabled()
     logging.disable_progress_bar()
     try:
-        loaded = huggingface_from_pretrained(_cached(encoder), {}, {})
-    except (OSError, ValueError) as error:
+        loaded = huggingface_from_pretrained(_locate(encoder), {}, {})
+    except Exception as error:  # the hub's client and safetensors have errors of their own
         raise OSError(
             f"Cannot load the encoder '{encoder}'. Without a network, download {DEFAULT_ENCODER} "
             "from Hugging Face on another machine and give its folder as the `encoder` setting "

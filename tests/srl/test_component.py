@@ -169,6 +169,7 @@ def test_a_downloaded_encoder_needs_no_network(build, srl_nlp, request):
 def test_without_network_or_encoder_it_says_how_to_supply_one(build, unplugged):
     with pytest.raises(OSError, match="Without a network, download .* give its folder"):
         build("semtable_srl", encoder="example/never-downloaded")(TEXTS[0])
+    assert len(unplugged) < 3  # it does not try again and again
 
 
 def test_the_factory_loads_nothing():
