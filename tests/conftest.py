@@ -2,10 +2,12 @@
 
 import json
 import os
+import shutil
 import string
 import subprocess
 import sys
 import textwrap
+from pathlib import Path
 
 import psutil
 import pytest
@@ -19,6 +21,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+ROOT = Path(__file__).parents[1]
 _AWKWARD = [
     *" \n\t\r\f\0\x1c\x85\xa0\xad\u0301\u200b\u2028\u2029\ufeff.?!…。|#-*[]()\"'İßﬁ🚤中",
     *["\r\n", "\n\n", ". ", "? ", "\n- ", "\n1. ", "## ", "[4]", "[SEP]", "Dr. ", "e.g. ", "n't"],
@@ -121,3 +124,32 @@ def run_offline(offline_env, tmp_path):
         return json.loads(output)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def new_project(tmp_path_factory):
+    """Makes a copy of the project. Gives its folder, and a call that runs a workflow there."""
+
+    def make():
+        folder = tmp_path_factory.mktemp("a project")
+        shutil.copy(ROOT / "project.yml", folder)
+        for name in ("configs", "assets/sample"):
+            shutil.copytree(ROOT / name, folder / name)
+
+        def run(workflow, fails=False, **variables):
+            flags = [x for name, value in variables.items() for x in (f"--vars.{name}", str(value))]
+            command = [sys.executable, "-m", "spacy", "project", "run", workflow, ".", *flags]
+            done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+            assert bool(done.returncode) == fails, done.stdout + done.stderr
+            return done.stdout + done.stderr
+
+        return folder, run
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def sample_run(new_project):
+    """A project after `spacy project run all`: its folder, its call, and what that printed."""
+    folder, run = new_project()
+    return folder, run, run("all")
