@@ -4,6 +4,7 @@ import dataclasses
 import importlib
 import inspect
 import json
+import typing
 from configparser import ConfigParser
 from pathlib import Path
 
@@ -84,13 +85,20 @@ def extensions():
                 yield f"{owner}._.{name}" + " (assignable)" * bool(setter)
 
 
+def choices_of(hint):
+    if typing.get_origin(hint) is typing.Literal:
+        return typing.get_args(hint)
+    return [choice for inner in typing.get_args(hint) for choice in choices_of(inner)]
+
+
 def commands():
     for name, command in typer.main.get_command(cli._app).commands.items():
+        hints = typing.get_type_hints(inspect.unwrap(command.callback))
         given = [p.name.upper() for p in command.params if p.param_type_name == "argument"]
         yield f"semtable {name} {' '.join(given)}"
         for option in command.params:
             if option.param_type_name == "option":
-                choices = "|".join(getattr(option.type, "choices", ()))
+                choices = "|".join(choices_of(hints[option.name]))
                 yield f"semtable {name} {' '.join([*option.opts, choices])}".strip()
 
 
