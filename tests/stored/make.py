@@ -1,0 +1,159 @@
+"""Writes a small sample of every stored format: `python tests/stored/make.py FOLDER`.
+
+Run it into a new folder when a format's version rises. A released folder is never written again.
+"""
+
+import json
+import os
+import string
+import sys
+import tempfile
+from pathlib import Path
+
+import spacy
+import torch
+from spacy.tokens import DocBin, Span
+from spacy.training import Example
+from spacy.util import fix_random_seed
+from transformers import BertConfig, BertModel, BertTokenizer
+
+from spacy_semtable import cli, make_question_doc
+from spacy_semtable.srl import Frame
+from spacy_semtable.srl.weights import dump_change
+
+QUESTION = "Who sold boats?"
+PASSAGES = [
+    {"title": "Ada", "text": "Ada sold boats. Tom built bridges.", "id": 7, "meta": {"page": [1]}},
+    {"title": "Piet", "text": "Piet built boats."},
+]
+LETTERS = [*string.ascii_lowercase]
+PIECES = "[PAD] [UNK] [CLS] [SEP] [MASK] . ? sold built boats bridges".split()
+PIECES += LETTERS + [f"##{letter}" for letter in LETTERS]
+BERT = {
+    "vocab_size": len(PIECES),
+    "hidden_size": 8,
+    "num_hidden_layers": 2,
+    "num_attention_heads": 2,
+    "intermediate_size": 8,
+    "max_position_embeddings": 272,
+}
+MODELS = {
+    "roles": {"@architectures": "semtable.RoleCNN.v1", "filters": 4, "hidden": 4, "members": 2},
+    "paper": {"@architectures": "semtable.PaperCNN.v1", "s": 3, "v": 1},
+}
+
+
+def pipeline(factory, **config):
+    nlp = spacy.blank("en")
+    nlp.add_pipe(factory, config=config)
+    return nlp
+
+
+def train(nlp, examples, steps):
+    optimizer = nlp.initialize(lambda: examples)
+    optimizer.learn_rate = 0.02
+    for _ in range(steps):
+        nlp.update(examples, sgd=optimizer)
+
+
+def write_labeller():
+    BertModel(BertConfig(**BERT)).save_pretrained("encoder")
+    BertTokenizer(vocab={piece: i for i, piece in enumerate(PIECES)}).save_pretrained("encoder")
+    model = {"@architectures": "semtable.RoleLabeller.v1", "width": 8, "depth": 2}
+    nlp, examples = pipeline("semtable_srl", pretrained=None, encoder="encoder", model=model), []
+    for text in (QUESTION, "Ada sold boats.", "Tom built bridges.", "Piet built boats."):
+        gold = nlp.make_doc(text)
+        roles = [Span(gold, 0, 1, "ARG0"), Span(gold, 2, 3, "ARG1")]
+        gold._.srl_frames = [Frame(gold[1:2], "sell.01" if "sold" in text else "build.01", roles)]
+        examples.append(Example(nlp.make_doc(text), gold))
+    train(nlp, examples, 150)
+    network = nlp.get_pipe("semtable_srl")._labeller.network
+    Path("labeller.safetensors").write_bytes(dump_change(network, "encoder"))
+    return nlp
+
+
+def write_archive(folder):
+    """An unpacked AllenNLP archive with untrained weights."""
+    labels = ["O", "B-V", "B-ARG0"]
+    parts = {
+        "bert_model": BertModel(BertConfig(**BERT)),
+        "tag_projection_layer": torch.nn.Linear(8, 3),
+    }
+    torch.nn.init.constant_(parts["tag_projection_layer"].bias[2:], 1)
+    (folder / "vocabulary").mkdir()
+    (folder / "vocabulary/labels.txt").write_text("\n".join(labels) + "\n")
+    (folder / "vocab.txt").write_text("\n".join(PIECES) + "\n")
+    BertConfig(**BERT).save_pretrained(folder / "bert")
+    (folder / "vocab.txt").rename(folder / "bert/vocab.txt")
+    torch.save(torch.nn.ModuleDict(parts).state_dict(), folder / "weights.th")
+    reader = {"type": "srl", "bert_model_name": "bert-uncased"}
+    config = {"model": {"type": "srl_bert", "bert_model": BERT}, "dataset_reader": reader}
+    (folder / "config.json").write_text(json.dumps(config))
+
+
+def save(nlp, name):
+    """Without spaCy's own tokeniser rules and strings, which are most of a small pipeline."""
+    nlp.tokenizer.rules = {}
+    for pattern in ("prefix_search", "infix_finditer", "url_match"):
+        setattr(nlp.tokenizer, pattern, None)
+    nlp.tokenizer.suffix_search = spacy.util.compile_suffix_regex([r"\.", r"\?"]).search
+    nlp.to_disk(name)
+    Path(name, "vocab/strings.json").write_text("[]")
+    return spacy.load(name)
+
+
+def read(doc):
+    """All that a user can read from a processed Doc, as plain values."""
+    tables = [each for passage in doc._.role_tables or () for each in passage]
+    return {
+        "frames": [[frame.roleset, str(frame)] for frame in doc._.srl_frames],
+        "facts": [fact.to_dict(reasons=True) for fact in doc._.supporting_facts or ()],
+        "scores": doc._.sentence_scores,
+        "tables": [each and {name: each[name].sum().item() for name in each} for each in tables],
+    }
+
+
+def ask(nlp):
+    return nlp(make_question_doc(nlp, QUESTION, PASSAGES))
+
+
+def semtable(*arguments):
+    cli._app(arguments, standalone_mode=False)
+
+
+def main():
+    fix_random_seed(0)
+    labelling = write_labeller()
+    pipelines = {"srl": save(labelling, "srl")}
+    for name, model in MODELS.items():
+        settings = {"labeller": "labeller.safetensors", "encoder": "encoder", "threshold": 0.5}
+        nlp = pipeline("semtable_support", model=model, pretrained=None, **settings)
+        gold = make_question_doc(nlp, QUESTION, PASSAGES)
+        gold._.supporting_facts = [(0, 0)]
+        train(nlp, [Example(make_question_doc(nlp, QUESTION, PASSAGES), gold)], 40)
+        pipelines[name] = save(nlp, name)
+    with tempfile.TemporaryDirectory(dir=".") as scratch:
+        write_archive(folder := Path(scratch).rename("archive"))
+        nlp = pipeline("semtable_srl", pretrained="archive", encoder="archive/bert")
+        labeller = nlp.get_pipe("semtable_srl")._labeller
+        labeller.network = labelling.get_pipe("semtable_srl")._labeller.network
+        pipelines["allennlp"] = save(nlp, "allennlp")
+        folder.rename(scratch)
+    docs = {name: ask(nlp) for name, nlp in pipelines.items()}
+    DocBin(store_user_data=True, docs=docs.values()).to_disk("docs.spacy")
+    Path("expected.json").write_text(json.dumps({name: read(doc) for name, doc in docs.items()}))
+
+    record = json.dumps({"id": "q", "question": QUESTION, "passages": PASSAGES})
+    Path("questions.jsonl").write_text(f"{record}\n")
+    semtable("index", "questions.jsonl", "-o", "passages.db", "--model", "roles")
+    Path("questions.jsonl").write_text(f"{record}\n{{}}\n")
+    try:
+        semtable("predict", "questions.jsonl", "-o", "facts.jsonl", "--model", "roles")
+    except ValueError:  # the second record stops the job, and leaves facts.jsonl.partial
+        pass
+
+
+if __name__ == "__main__":
+    os.makedirs(sys.argv[1])
+    os.chdir(sys.argv[1])
+    main()

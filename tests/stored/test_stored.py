@@ -1,0 +1,70 @@
+"""What each release stored still opens, whole. make.py wrote the folders beside this file."""
+
+import json
+import runpy
+import shutil
+from pathlib import Path
+
+import pytest
+import spacy
+from spacy.tokens import DocBin
+
+from spacy_semtable.srl.labeller import Labeller
+
+HERE = Path(__file__).parent
+ask, read, semtable = map(runpy.run_path(str(HERE / "make.py")).get, ("ask", "read", "semtable"))
+
+
+@pytest.fixture(params=sorted(folder.name for folder in HERE.glob("v*")))
+def expected(request, tmp_path, monkeypatch):
+    """Works in a copy of one release's samples, and gives what that release read from them."""
+    monkeypatch.chdir(shutil.copytree(HERE / request.param, tmp_path / "copy"))
+    return json.loads(Path("expected.json").read_bytes())
+
+
+def assert_alike(doc, wanted):
+    """Scores may differ a little, since processors round int8 arithmetic differently."""
+    found = read(doc)
+    assert found["frames"] == wanted["frames"] != []
+    assert sum(found["scores"], []) == pytest.approx(sum(wanted["scores"], []), abs=0.02)
+    for fact, old in zip(found["facts"], wanted["facts"], strict=True):
+        assert fact["reasons"][0]["text"] == old["reasons"][0]["text"]
+        assert fact | {"score": 0, "reasons": 0} == old | {"score": 0, "reasons": 0}
+
+
+def test_docs(expected):
+    docs = DocBin().from_disk("docs.spacy").get_docs(spacy.blank("en").vocab)
+    assert list(map(read, docs)) == list(expected.values())
+
+
+@pytest.mark.parametrize("name", ["srl", "roles", "paper", "allennlp"])
+def test_pipelines(expected, name):
+    shutil.rmtree("encoder")
+    assert_alike(ask(spacy.load(Path(name))), expected[name])
+
+
+def test_weights_files(expected, build):
+    weights = {"pretrained": "roles/semtable_support/support", "labeller": "labeller.safetensors"}
+    nlp = build("semtable_support", encoder="encoder", threshold=0.5, **weights)
+    assert_alike(ask(nlp), expected["roles"])
+
+
+def test_a_passage_store_spares_the_labeller(expected, monkeypatch):
+    labelled, label_spans = [], Labeller.label_spans
+
+    def counted(self, sentences, *rest):
+        labelled.extend(sentences)
+        return label_spans(self, sentences, *rest)
+
+    monkeypatch.setattr(Labeller, "label_spans", counted)
+    nlp = spacy.load(Path("roles"), config={"components.semtable_support.store": "passages.db"})
+    assert_alike(ask(nlp), expected["roles"])
+    assert labelled == []
+
+
+def test_an_unfinished_job_is_resumed(expected, capsys):
+    command = "predict questions.jsonl -o facts.jsonl --model roles --resume --skip-errors"
+    semtable(*command.split())
+    assert "Resumed after record 1." in capsys.readouterr().err
+    (fact,) = json.loads(Path("facts.jsonl").read_bytes())["facts"]
+    assert fact | {"reasons": 0} == expected["roles"]["facts"][0] | {"reasons": 0}
