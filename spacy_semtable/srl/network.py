@@ -25,12 +25,23 @@ def _drop(x: Tensor, rate: float) -> Tensor:
     return x * (kept.to(x.dtype) * (256 / (256 - cut)))
 
 
+def _in_blocks(layer: nn.Module, x: Tensor) -> Tensor:
+    """In bfloat16 each new number of rows compiles a kernel, which costs more than padding."""
+    if not torch.is_autocast_enabled("cpu"):
+        return layer(x)
+    rows = x.flatten(0, -2)
+    block = max(32, 1 << len(rows).bit_length() >> 4)
+    return layer(F.pad(rows, (0, 0, 0, -len(rows) % block)))[: len(rows)].unflatten(0, x.shape[:-1])
+
+
 def encode(bert: Any, pieces: Tensor, counts: Tensor, dropout: float = 0.0) -> Tensor:
     """Run a BERT over sentences laid end to end. Only attention sees any padding."""
     real = torch.arange(int(counts.max()), device=counts.device) < counts[:, None]
     slots = real.flatten().nonzero()[:, 0]
     spread = (real.flatten().cumsum(0) - 1).view(real.shape)
-    table = bert.embeddings
+    table, count = bert.embeddings, len(pieces)
+    if torch.is_autocast_enabled("cpu"):  # see _in_blocks
+        pieces, slots = (F.pad(each, (0, -count % 32)) for each in (pieces, slots))
     x = table.word_embeddings(pieces) + table.position_embeddings(slots % real.shape[1])
     x = _drop(table.LayerNorm(x + table.token_type_embeddings.weight[0]), dropout)
     shape = (*real.shape, bert.config.num_attention_heads, -1)
@@ -40,12 +51,13 @@ def encode(bert: Any, pieces: Tensor, counts: Tensor, dropout: float = 0.0) -> T
             part(x).index_select(0, spread.flatten()).view(shape).transpose(1, 2)
             for part in (inner.query, inner.key, inner.value)
         )
-        fits = (query @ key.transpose(2, 3)).float() * query.shape[-1] ** -0.5
-        mixed = fits.masked_fill(~real[:, None, None, :], -torch.inf).softmax(-1) @ value
+        with torch.autocast("cpu", enabled=False):
+            fits = query.float() @ key.float().transpose(2, 3) * query.shape[-1] ** -0.5
+            mixed = fits.masked_fill(~real[:, None, None], -torch.inf).softmax(-1) @ value.float()
         mixed = mixed.transpose(1, 2).reshape(real.numel(), -1).index_select(0, slots)
         x = outer.LayerNorm(x + _drop(outer.dense(mixed), dropout))
         x = layer.output.LayerNorm(x + _drop(layer.output.dense(layer.intermediate(x)), dropout))
-    return x
+    return x[:count]
 
 
 class Head(nn.Module):
@@ -84,7 +96,7 @@ class Head(nn.Module):
         dropout: float = 0.0,
     ) -> tuple[Tensor, Tensor]:
         """Span scores (frames, words, 3, roles) and roleset scores (frames, candidates)."""
-        word, word_key = F.embedding(words, self.word(vectors)).chunk(2, -1)
+        word, word_key = F.embedding(words, _in_blocks(self.word, vectors)).chunk(2, -1)
         own, own_key, late = self.predicate(vectors[heads])[:, None].chunk(3, -1)
         distance = (words - heads[:, None]).clamp(-REACH, REACH) + REACH
         x = word + own + word_key * own_key + self.distance(distance)
@@ -99,7 +111,7 @@ class Head(nn.Module):
             else:
                 read = lstm(read)[0]
             x = x + 2 * _drop(read, dropout)
-        spans = self.spans(F.gelu(self.mix(self.norms[-1](x)) + late))
+        spans = _in_blocks(self.spans, F.gelu(_in_blocks(self.mix, self.norms[-1](x)) + late))
         fits = (self.senses(senses) * self.sense(vectors[heads])[:, None]).sum(-1)
         return spans.unflatten(-1, (3, -1)), fits
 

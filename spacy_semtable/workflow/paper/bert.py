@@ -60,7 +60,9 @@ class _Classifier:
         return list(minibatch(by_length, self._config["batch_size"]))
 
     def _logits(self, pairs: Sequence[Any], rows: Sequence[int]) -> torch.Tensor:
-        padded = self._tokeniser.pad([pairs[row] for row in rows], return_tensors="pt")
+        padded = self._tokeniser.pad(
+            [pairs[row] for row in rows], pad_to_multiple_of=8, return_tensors="pt"
+        )
         return self.network(**padded.to(self._device)).logits[:, 0].float()
 
     def fit(self, questions: Sequence[Question], rng: random.Random) -> None:
