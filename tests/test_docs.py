@@ -30,7 +30,7 @@ def test_examples(page, tmp_path, monkeypatch, capsys):
         if shown:
             assert without_figures(printed) == without_figures(shown)
         if page.stem == "rag":
-            assert "invented" in printed
+            assert "lime mortar" in printed
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

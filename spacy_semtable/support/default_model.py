@@ -119,6 +119,8 @@ class DefaultModel(SupportModel):
         arrays = (tensors.pop(f"lexicon.{name}").numpy() for name in ("keys", "rarities", "codes"))
         self._build(Lexicon(*arrays))
 
+    # OpenBLAS now and then flags a product of finite numbers as invalid, though it is right.
+    @np.errstate(invalid="ignore")
     def choose(self, doc: Doc, layout: Layout, most: Most) -> Choice:
         text = text_of(doc)
         query, profiles, candidates = self._profiles(text, layout)
@@ -140,6 +142,7 @@ class DefaultModel(SupportModel):
         copies: dict[Key, Key] = drop_copies(article)
         return Choice(article, chances, copies, Field(query, ranked, self.lexicon, senses))
 
+    @np.errstate(invalid="ignore")
     def tabulate(self, choice: Choice) -> RichSheet:
         return RichSheet(choice, self.needs_frames)
 

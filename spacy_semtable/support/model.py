@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import torch
 from spacy.util import registry
@@ -39,7 +40,7 @@ def build_paper_cnn_v1(
     features: list[str] | None = None,
     matcher: Callable | None = None,
     tables: list[str] | None = None,
-    extra_tables: dict[str, Callable] | None = None,
+    extra_tables: dict[str, Any] | None = None,  # confection checks them before it resolves them
     roles: bool = True,
     network: Callable | None = None,
 ) -> Model:

@@ -56,7 +56,7 @@ def test_it_follows_given_boundaries(srl_nlp):
 
 
 def test_it_labels_only_sentences_without_frames(srl_nlp):
-    doc = srl_nlp.make_doc("Tom sails. Ada sings. Piet cooks.")
+    doc = srl_nlp.make_doc("Tom left. Ada sang. Piet slept.")
     doc[3:6]._.srl_frames = [Frame(doc[4:5], "mine.01", [Span(doc, 3, 4, "ARG5")])]
     assert [frame.roleset for frame in srl_nlp(doc)._.srl_frames][1] == "mine.01"
     assert [len(sentence._.srl_frames) for sentence in doc.sents] == [1, 1, 1]

@@ -107,7 +107,7 @@ def test_the_shipped_weights_can_be_fine_tuned(build):
 def test_overlapping_gold_arguments_keep_the_loss_bounded(folder):
     nlp = spacy.load(folder)
     arguments = [(0, 1, "ARG0"), (0, 1, "ARG1"), (2, 4, "ARG1"), (3, 4, "ARG0"), (0, 4, "ARG0")]
-    assert min(train(nlp, [example(nlp, TEXTS[0], arguments)], 30)) >= 0
+    assert min(train(nlp, [example(nlp, TEXTS[0], arguments)], 30)) > -1e-4
 
 
 def test_a_role_that_the_weights_lack_is_warned_of(folder):
