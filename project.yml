@@ -33,7 +33,7 @@ vars:
   # Table 4's training sets, as far as the corpus allows
   paper_sizes: "250,500,1000,2500,5000,50000"
   # The baseline's encoder: a name, a folder, or none
-  paper_bert: "distilbert/distilbert-base-uncased"
+  paper_bert: "sentence-transformers/all-MiniLM-L12-v2"
   # A .cfg file of changes to configs/paper.cfg, to compare with it
   paper_variant: ""
 
