@@ -80,7 +80,9 @@ def registered():
 def extensions():
     for cls in (Doc, Span, Token):
         owner = cls.__name__.lower()
-        for name, (*_, getter, setter) in sorted(getattr(Underscore, f"{owner}_extensions").items()):
+        for name, (*_, getter, setter) in sorted(
+            getattr(Underscore, f"{owner}_extensions").items()
+        ):
             if getter and getter.__module__.startswith("spacy_semtable"):
                 yield f"{owner}._.{name}" + " (assignable)" * bool(setter)
 

@@ -105,7 +105,8 @@ def _moved_arguments(
 def as_typed(sentence: GoldSentence) -> GoldSentence:
     """The sentence as people type a query: in lower case, without its closing mark."""
     end = len(sentence.words)
-    last = max((a.end for f in sentence.frames for a in (f, *f.arguments)), default=1)
+    ends = (max([f.end, *(a.end for a in f.arguments)]) for f in sentence.frames)
+    last = max(ends, default=1)
     if sentence.tags[-1] == "." and last < end:
         end -= 1
     words = [word.lower() for word in sentence.words[:end]]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+import torch
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example, validate_examples, validate_get_examples
@@ -226,8 +227,8 @@ class SupportFinder(PartedPipe):
         wanted = guesses.new_tensor(np.concatenate([lesson.truths for lesson in lessons]))
         sizes = wanted.new_tensor([len(lesson.truths) for lesson in lessons]).long()
         loss = self._weights.loaded().loss(guesses, wanted, sizes)
-        loss.backward()
-        return loss.item(), torch2xp(guesses.grad, ops=self.model.ops)
+        (gradient,) = torch.autograd.grad(loss, guesses)
+        return loss.item(), torch2xp(gradient, ops=self.model.ops)
 
     def finish_update(self, sgd: Optimizer) -> None:
         self.model.finish_update(sgd)

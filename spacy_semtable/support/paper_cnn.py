@@ -1,6 +1,7 @@
 """The paper's network."""
 
 from collections.abc import Collection, Mapping
+from typing import cast
 
 import torch
 from torch import Tensor, nn
@@ -35,7 +36,7 @@ class PaperCNN(nn.Module):
             shape = _name(table.shape[1:])
             if "local" in self.features:
                 # A product and a sum are several times faster than the layer on transposed cells.
-                local = self.local[shape]
+                local = cast(nn.Linear, self.local[shape])
                 found.append(((table.flatten(1, -2) * local.weight.T).sum(1) + local.bias).tanh())
             if "global" in self.features:
                 found.append(self.whole[shape](table.flatten(1)).tanh())

@@ -47,7 +47,7 @@ def gist_scalars(question: Line, contexts: Sequence[Context]) -> np.ndarray:
         ]
         for context, each, passage in zip(contexts, similar, passages, strict=True)
     ]  # fmt: skip
-    return np.concatenate(columns, 1).T
+    return np.concatenate([np.array(each) for each in columns], 1).T
 
 
 def _headings(context: Context, similar: np.ndarray) -> Iterator[float]:

@@ -18,7 +18,7 @@ PRONOUNS = frozenset("he she it they his her its their".split())
 def _opening_name(text: str, start: int, end: int) -> list[Term]:
     """The name that a sentence starts with, which is how a passage announces its topic."""
     stop = _OPENING_ENDS.search(text, start, min(end, start + 120))
-    name = []
+    name: list[Term] = []
     for term in find_terms(text, start, stop.start() if stop else min(end, start + 120)):
         if term.plain in PRONOUNS and not name:
             break

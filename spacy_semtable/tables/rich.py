@@ -79,7 +79,7 @@ class RichTables:
 
     def _add_up(self) -> np.ndarray:
         width = len(self.columns)
-        cells = np.zeros((len(self.lines) * width, CHANNEL_COUNT), "float32")
+        cells: np.ndarray = np.zeros((len(self.lines) * width, CHANNEL_COUNT), "float32")
         found: dict[str, tuple[list, list]] = {name: ([], []) for name in CHANNELS}
         for row, marks in enumerate(self.marks):
             for mark in marks:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import Stemmer
-from spacy.strings import hash_string
+from spacy.strings import hash_string  # type: ignore[attr-defined]
 
 # A word runs over combining accents, soft hyphens and a hyphen at the end of a wrapped line.
 # Footnote marks are matched only so that they are not read as numbers.

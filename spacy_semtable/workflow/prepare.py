@@ -80,9 +80,9 @@ def with_frames(docs: Iterable[Doc], labeller: Labeller, store: Store) -> Iterat
         offsets = [find_sentences(doc) for doc in batch]
         spans = [span_at(doc, *s) for doc, each in zip(batch, offsets, strict=True) for s in each]
         store.add(labeller, spans)
-        frames = iter(store.read(labeller, spans))
+        frames = (found or () for found in store.read(labeller, spans))
         for doc, each in zip(batch, offsets, strict=True):
-            write_records(doc, [Stretch(*s, next(frames) or ()) for s in each])
+            write_records(doc, [Stretch(*s, next(frames)) for s in each])
             yield doc
 
 

@@ -48,7 +48,7 @@ def package(code: str = "") -> None:
             create_sdist=False,
         )
         (source,) = Path(scratch).glob("*_semtable-*")
-        command = [sys.executable, "-m", "build", "--wheel", "--no-isolation", source]
+        command = [sys.executable, "-m", "build", "--wheel", "--no-isolation", str(source)]
         built = subprocess.run(command, capture_output=True, text=True)
         if built.returncode:
             raise OSError(f"Cannot build the wheel:\n{built.stdout}{built.stderr}")

@@ -8,6 +8,7 @@ import os
 import string
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 import spacy
@@ -147,10 +148,8 @@ def main():
     Path("questions.jsonl").write_text(f"{record}\n")
     semtable("index", "questions.jsonl", "-o", "passages.db", "--model", "roles")
     Path("questions.jsonl").write_text(f"{record}\n{{}}\n")
-    try:
+    with suppress(ValueError):  # the second record stops the job, and leaves facts.jsonl.partial
         semtable("predict", "questions.jsonl", "-o", "facts.jsonl", "--model", "roles")
-    except ValueError:  # the second record stops the job, and leaves facts.jsonl.partial
-        pass
 
 
 if __name__ == "__main__":
