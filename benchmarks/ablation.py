@@ -116,10 +116,10 @@ def train(shipped: DefaultModel, sets: dict[str, list[Tabled]], seed: int) -> De
     fix_random_seed(seed)
     config, questions = read_config("default"), [q for q in sets["train"] if q.names]
     epochs, size = config["workflow"]["epochs"], config["training"]["batcher"]["size"]
-    model, every = copy.deepcopy(shipped), join([each.inputs for each in questions[::10]])
+    model, columns = copy.deepcopy(shipped), questions[0].inputs["cells"].shape[1]
     sizes = (model.settings[name] for name in ("filters", "hidden", "members"))
-    model.cnn = RoleCNN(every["cells"].shape[1], *sizes)
-    model.cnn.set_scales(*map(torch.as_tensor, (every["cells"][:, -1], every["scalars"])))
+    model.cnn = RoleCNN(columns, *sizes)
+    model.set_scales(each.inputs for each in questions[::10])
     model.calibration.copy_(torch.tensor([1.0, 0.0]))
     optimizer = torch.optim.AdamW(
         model.cnn.parameters(),

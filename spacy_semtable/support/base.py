@@ -78,6 +78,9 @@ class SupportModel(nn.Module):
         """Start from random weights, and learn whatever the tables depend on."""
         raise NotImplementedError
 
+    def set_scales(self, sample: Iterable[Arrays]) -> None:
+        """After `fit`, learn how large the inputs are from those of some questions."""
+
     def describe(self) -> tuple[dict[str, Any], dict[str, Tensor]]:
         """Settings and arrays to store beside the network's weights."""
         raise NotImplementedError

@@ -30,6 +30,7 @@ from .selection import Selection
 from .training import Lesson, solved, truths
 from .weights import Weights
 
+_QUESTIONS_FOR_SCALES = 500
 _MOST_DOCS = 16
 
 
@@ -181,8 +182,12 @@ class SupportFinder(PartedPipe):
         weights = self._weights
         if not weights.model.filled and weights.pretrained is None:
             validate_get_examples(get_examples, "SupportFinder.initialize")
-            weights.model.fit(filter(None, map(solved, get_examples())), self._labeller.encoder)
-            weights.model.filled = True
+            model, questions = weights.model, list(filter(None, map(solved, get_examples())))
+            model.fit(questions, self._labeller.encoder)
+            model.filled = True
+            some = questions[:: 1 + len(questions) // _QUESTIONS_FOR_SCALES]
+            chosen = (each for question in some for each in self._choose([question.doc]))
+            model.set_scales(model.tabulate(each[0]).inputs for each in chosen if each)
         weights.loaded()
 
     def _lessons(self, examples: Iterable[Example]) -> list[Lesson]:

@@ -21,7 +21,7 @@ from ..tables.profile import Profile, Standing
 from ..tables.query import Query
 from ..tables.rich import RichTables
 from ..tables.senses import Sense
-from .base import Choice, Key, Most, Solved, Source, SupportModel
+from .base import Arrays, Choice, Key, Most, Solved, Source, SupportModel, join
 from .copies import drop_copies
 from .overlap import find_candidates, measure
 from .paraphrase import is_settled, widen
@@ -31,7 +31,6 @@ from .shortlist import Shortlist, keep
 
 DEFAULTS = {"roles": True, "senses": True, "filters": 32, "hidden": 64, "members": 4}
 _PAPER_S, _PAPER_V = 10, 4
-_QUESTIONS_FOR_SCALES = 500
 _F1_WEIGHT = 6
 
 
@@ -94,12 +93,10 @@ class DefaultModel(SupportModel):
         if not lessons:
             raise ValueError("The training examples hold no question with passages and facts.")
         self.shortlist.fit(lessons)
-        some = solved[:: 1 + len(solved) // _QUESTIONS_FOR_SCALES]
-        sheets = [self.tabulate(self.choose(q.doc, q.layout, "auto")).inputs for q, _ in some]
-        cells, scalars = (
-            np.concatenate([each[name] for each in sheets]) for name in ("cells", "scalars")
-        )
-        self.cnn.set_scales(torch.as_tensor(cells[:, -1]), torch.as_tensor(scalars))
+
+    def set_scales(self, sample: Iterable[Arrays]) -> None:
+        inputs = self.tensors(join(list(sample)))
+        self.cnn.set_scales(inputs["cells"][:, -1], inputs["scalars"])
 
     def describe(self) -> tuple[dict[str, Any], dict[str, Tensor]]:
         arrays = asdict(self.lexicon)

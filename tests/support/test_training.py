@@ -12,6 +12,7 @@ from spacy.training import Example
 from spacy.util import fix_random_seed
 
 from spacy_semtable import make_question_doc
+from spacy_semtable.tables.channels import CHANNEL_SLICES
 
 ROOT = Path(__file__).parents[2]
 SAMPLE = ROOT / "assets/sample"
@@ -80,6 +81,17 @@ def test_it_learns_from_random_weights(build, toy_encoder, answer, keys, orla, s
         each.predicted._.srl_frames = []
     train(nlp, examples, 40)
     assert [keys(nlp(each.predicted)) for each in examples] == [HOBBY, [(0, 1)], [], [], []]
+
+
+def test_random_weights_scale_the_role_channels_by_their_real_size(build, toy_encoder):
+    nlp = build("semtable_support", pretrained=None, encoder=toy_encoder)
+    only = example(nlp, ("Who designed the bridge?", ["Ines Valk designed the bridge."]), [(0, 0)])
+    build("semtable_srl")(only.predicted)
+    nlp.initialize(lambda: [only])
+    tables = nlp(only.predicted)._.role_tables[0][0]
+    channel = tables.channels("match").index("same_role")
+    scales = nlp.get_pipe("semtable_support")._weights.model.cnn.cell_scale[CHANNEL_SLICES["match"]]
+    assert scales[channel].item() == pytest.approx(1.5 * tables["match"][channel, -1])
 
 
 def test_random_weights_need_examples(build, toy_encoder):
