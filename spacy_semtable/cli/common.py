@@ -38,4 +38,8 @@ def run(app: typer.Typer) -> None:
         app()
     except (ValueError, OSError) as error:
         named = isinstance(error, OSError) and error.filename and error.strerror
-        sys.exit(f"Error: {error.filename}: {error.strerror}." if named else f"Error: {error}")  # type: ignore[union-attr]
+        message = f"{error.filename}: {error.strerror}." if named else str(error)  # type: ignore[union-attr]
+    else:
+        return
+    # Only now is the traceback freed, which ends any progress bar, so the message comes last.
+    sys.exit(f"Error: {message}")

@@ -57,7 +57,10 @@ def _passage(value: Any, name: str) -> Passage:
     elif not isinstance(value, Mapping):
         raise TypeError(f"The {name} must be a string, a dict or a pair [title, [sentences]].")
     if unknown := [key for key in value if key not in _KEYS]:
-        raise ValueError(f"The {name} has the key {unknown[0]!r}. It may have {', '.join(_KEYS)}.")
+        raise ValueError(
+            f"The {name} has the key {unknown[0]!r}. It may have {', '.join(_KEYS)}; "
+            "put anything else in meta."
+        )
     text, given, title, id_, meta = map(value.get, _KEYS)
     if (text is None) == (given is None):
         raise ValueError(f"The {name} needs either 'text' or 'sentences', and not both.")

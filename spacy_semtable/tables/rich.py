@@ -1,6 +1,7 @@
 """The default model's tables and scalars for the sentences of an article."""
 
 import math
+import unicodedata
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -114,9 +115,8 @@ class RichTables:
                 row, last = line.row, line is lines[-1]
                 length = math.log((len(line.words) + 1) / 20)
                 opening, closing = text[line.sentence.start], text[line.sentence.end - 1]
-                cut_off = (not i and opening.islower()) or (
-                    last and closing.isalnum() and opening.isalpha()
-                )
+                unclosed = closing.isalnum() or unicodedata.combining(closing) > 0
+                cut_off = (not i and opening.islower()) or (last and unclosed and opening.isalpha())
                 yield [
                     i > 0, math.log1p(min(i, 12)), i > 1, last and i > 0,
                     max(0.0, -length), min(2.0, max(0.0, length)), cut_off,

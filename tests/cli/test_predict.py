@@ -238,3 +238,9 @@ def test_a_grown_vocabulary_is_dropped_without_changing_results(predict, monkeyp
     assert predict("in.jsonl --threshold 0")[1] == expected
     known = [[n for n in ("15", "31", "39") if n in nlp.vocab] for nlp in loaded]
     assert known == [["15"], ["31"], ["39"]]
+
+
+def test_the_progress_bar_ends_before_the_error(semtable):
+    Path("bad.jsonl").write_text("{}\n")
+    error, _, progress = semtable("predict bad.jsonl --model fast")
+    assert "record 1" in error and "Predicting" in progress

@@ -1,5 +1,7 @@
 """`semtable_support` with its shipped weights: its output, settings and place in a pipeline."""
 
+import unicodedata
+
 import numpy as np
 import pytest
 import spacy
@@ -230,3 +232,12 @@ def test_a_very_long_passage_is_scored_whole(fast_nlp, answer, passage):
     doc = answer(fast_nlp, "Who designed the gate?", [passage], threshold=0)
     assert " ".join(fact.text for fact in doc._.supporting_facts) == passage.strip()
     assert all(0 < score < 1 for score in doc._.sentence_scores[0])
+
+
+def test_decomposed_accents_score_the_same(fast_nlp, answer):
+    passage = "Ines Valk designed the bridge. She also designed a café"
+    docs = [
+        answer(fast_nlp, "Who designed a café?", [unicodedata.normalize(form, passage)])
+        for form in ("NFC", "NFD")
+    ]
+    assert docs[0]._.sentence_scores == docs[1]._.sentence_scores
