@@ -9,7 +9,13 @@ import torch
 
 from .base import Arrays, Sheet, Source, SupportModel
 
-_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(24)
+_STEPS = 24
+_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(_STEPS)
+# The path has two legs. The scalars rise first, so that cells are weighed in their real setting.
+_SCALARS = ("scalars", "rivals")
+_FALLING = (1 - _NODES) / 2
+# For each leg, the share of its inputs still missing at every point. The last point is the start.
+_MISSING = np.array([[*_FALLING, *[0] * _STEPS, 1], [*[1] * _STEPS, *_FALLING, 1]], "float32")
 
 
 @dataclass(frozen=True)
@@ -36,9 +42,9 @@ class Scored:
         added = {name: np.zeros_like(each[row]) for name, each in self.inputs.items()}
         for name, index, value in (part for source in sources for part in source.parts):
             added[name][index] += value
-        missing = 1 - np.append((_NODES + 1) / 2, 0).astype("float32")
+        legs = {name: int(name not in _SCALARS) for name in self.inputs}
         path = {
-            name: each[row] - np.multiply.outer(missing, added[name])
+            name: each[row] - np.multiply.outer(_MISSING[legs[name]], added[name])
             for name, each in self.inputs.items()
         }
         with torch.inference_mode(False), torch.enable_grad():
@@ -46,10 +52,11 @@ class Scored:
                 name: each.requires_grad_() for name, each in self.model.tensors(path).items()
             }
             logits = self.model.calibrated(self.model.score(inputs))
-            total = logits[:-1] @ logits.new_tensor(_WEIGHTS / 2)
+            total = logits[:-1] @ logits.new_tensor(np.tile(_WEIGHTS / 2, 2))
             gradients = torch.autograd.grad(total, list(inputs.values()), materialize_grads=True)
         slopes = {
-            name: each.sum(0).cpu().numpy() for name, each in zip(inputs, gradients, strict=True)
+            name: each[:-1].chunk(2)[legs[name]].sum(0).cpu().numpy()
+            for name, each in zip(inputs, gradients, strict=True)
         }
         weighed = [
             (float(sum(slopes[name][index] * value for name, index, value in source.parts)), source)
