@@ -23,7 +23,8 @@ def test_it_says_that_this_was_the_sample(sample_run):
 def test_the_trained_pipeline_is_a_useful_one(sample_run, trained):
     scores = srsly.read_json(sample_run[0] / "metrics/dev.json")
     assert scores["all_passages"]["questions"] == 15
-    assert min(scores["all_passages"]["f1"], scores["gold_passages"]["f1"]) > 0.7
+    for each in scores.values():
+        assert each["f1"] > max(0.5, *(baseline["f1"] for baseline in each["baselines"].values()))
     passages = ["Rye bread is dark.", "Ines Valk designed the Orla Bridge. It is 90 m long."]
     doc = trained(make_question_doc(trained, "Who designed the Orla Bridge?", passages))
     assert [fact.text for fact in doc._.supporting_facts] == ["Ines Valk designed the Orla Bridge."]
