@@ -122,6 +122,8 @@ def measure(candidates: Sequence[Profile], query: Query, lexicon: Lexicon) -> Ov
     foreign = (in_text * (topic == 0)) @ topic.T
     union = covered[:, None] + covered - (has * share) @ has.T
     titles = [profile.place.title for profile in candidates]
+    if len(set(titles)) == 1:  # a title that all share ties no two of them together
+        titles = [None] * count
     common = [profile.names.difference(query.index) for profile in candidates]
     shared_index = {key: i for i, key in enumerate(sorted(set().union(*common)))}
     shared = _has(common, shared_index)
