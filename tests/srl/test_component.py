@@ -44,7 +44,7 @@ def test_references_are_kept(srl_nlp):
 
 
 def test_it_splits_sentences_where_none_are_set(srl_nlp):
-    doc = srl_nlp("Dr. Valk sails. Green paint.\n- Ada sings")
+    doc = srl_nlp("Dr. Valk sold the boat. Green paint.\n- Ada bought it")
     assert [len(sentence._.srl_frames) for sentence in doc.sents] == [1, 0, 1]
 
 
