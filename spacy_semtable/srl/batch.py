@@ -10,7 +10,8 @@ from .encoder import Pieces
 from .inventory import Inventory
 
 CASES = 3
-WINDOW = 250
+# Longer windows are slower and, on long sentences, less accurate.
+_WINDOW = 128
 
 
 class Words(NamedTuple):
@@ -82,13 +83,13 @@ class Window(NamedTuple):
 
 
 def windows(words: Sequence[str], splitter: Pieces) -> list[Window]:
-    """Cover a sentence with overlapping windows of about WINDOW pieces."""
+    """Cover a sentence with overlapping windows of about _WINDOW pieces."""
     total = np.cumsum([0] + [len(splitter.of(word)) for word in words])
-    if total[-1] <= WINDOW:
+    if total[-1] <= _WINDOW:
         return [Window(0, len(words), range(len(words)))] if words else []
     found = []
-    for cut in range(0, total[-1], WINDOW // 2):
-        marks = [cut - WINDOW // 4, cut, cut + WINDOW // 2, cut + 3 * WINDOW // 4]
+    for cut in range(0, total[-1], _WINDOW // 2):
+        marks = [cut - _WINDOW // 4, cut, cut + _WINDOW // 2, cut + 3 * _WINDOW // 4]
         start, first, last, end = np.searchsorted(total[:-1], marks).tolist()
         if first < last:
             found.append(Window(start, end, range(first, last)))

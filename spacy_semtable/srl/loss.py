@@ -7,20 +7,21 @@ import numpy as np
 import torch
 from torch.nn import functional as F
 
-from .batch import WINDOW, Predicates, Words, make_predicates, make_words
+from .batch import Predicates, Words, make_predicates, make_words
 from .encoder import Pieces
 from .network import Network
 from .records import KINDS, Argument, GoldSentence
 from .spans import END, INSIDE, START, log_partition
 
 _IGNORE = -100
+_MOST_PIECES = 250
 
 
 def trainable(sentence: GoldSentence, splitter: Pieces) -> GoldSentence:
-    """Drop the words that the encoder cannot see, and those past its window."""
+    """Drop the words that the encoder cannot see, and the end of a very long sentence."""
     kept = splitter.visible(sentence.words)
     sizes = np.cumsum([len(splitter.of(sentence.words[i])) for i in kept])
-    kept = kept[: np.searchsorted(sizes, WINDOW, side="right")]
+    kept = kept[: np.searchsorted(sizes, _MOST_PIECES, side="right")]
     if len(kept) == len(sentence.words):
         return sentence
     moved = np.searchsorted(kept, np.arange(len(sentence.words) + 1)).tolist()

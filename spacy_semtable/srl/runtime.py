@@ -134,6 +134,7 @@ class Runtime:
         row = 0
         for job in jobs:
             scores[row : row + len(job.predicates), : len(job.words)] = job.spans
+            job.spans = None  # a long text has thousands of jobs
             for word, _ in job.predicates:
                 blocked[row, : len(job.words)] = False
                 blocked[row, word] = True
