@@ -28,6 +28,13 @@ _OPENERS = frozenset(
     "The It He She They This That These Those We You In On At As A An His Her Its Their There But "
     "However If When Where Who What Which Why How After Before For Each All Do".split()
 )
+_LAST_STOP = re.compile(r"[.!?…。！？]\W*$")
+_UNSTOPPED_CHARS, _PIECE_CHARS = 2000, 400
+# Where to cut text without full stops, the best place first.
+_LAST_CUTS = [
+    re.compile(f"(?s).*{place}")
+    for place in (r"[;:]\s", rf"\s(?=(?:{'|'.join(sorted(_OPENERS))})\s)", r"[\r\n]", r"\s")
+]
 
 
 def trimmed(text: str, start: int, end: int) -> tuple[int, int]:
@@ -42,9 +49,12 @@ def split_sentences(text: str) -> list[tuple[int, int]]:
     found: list[tuple[int, int]] = []
     for start, body, end in _blocks(text):
         stops = [stop.end() for stop in _STOP.finditer(text, body, end) if _ends(text, stop)]
-        for stop in (*stops, end):
-            found += _within_limit(text, *trimmed(text, start, stop))
+        for stop in stops:
+            found += _pieces(text, *trimmed(text, start, stop), SENTENCE_CHARS)
             start = stop
+        start, end = trimmed(text, start, end)
+        stopped = _LAST_STOP.search(text, max(start, end - 5), end)
+        found += _pieces(text, start, end, SENTENCE_CHARS if stopped else _UNSTOPPED_CHARS)
     return found
 
 
@@ -99,13 +109,16 @@ def _ends(text: str, stop: re.Match[str]) -> bool:
     return after in _OPENERS or not (word in _SHORTENED or _INITIALS.fullmatch(word))
 
 
-def _within_limit(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    while end - start > SENTENCE_CHARS:
-        cut = text.rfind(" ", start + SENTENCE_CHARS // 2, start + SENTENCE_CHARS)
-        cut = cut if cut > 0 else start + SENTENCE_CHARS
-        yield trimmed(text, start, cut)
-        start = cut
-        while text[start].isspace():
-            start += 1
+def _pieces(text: str, start: int, end: int, longest: int) -> Iterator[tuple[int, int]]:
+    """A stretch that is too long for a sentence, such as a transcript, is cut up."""
+    if end - start > longest:
+        while end - start > _PIECE_CHARS:
+            ahead = text[start + _PIECE_CHARS // 4 : start + _PIECE_CHARS]
+            found = next(filter(None, (cut.match(ahead) for cut in _LAST_CUTS)), None)
+            stop = start + (_PIECE_CHARS // 4 + found.end() if found else _PIECE_CHARS)
+            yield trimmed(text, start, stop)
+            start = stop
+            while text[start].isspace():
+                start += 1
     if start < end:
         yield start, end

@@ -125,7 +125,7 @@ def test_a_limit_is_refused_by_name(question, passages, message):
 
 
 def test_input_at_the_limits_is_accepted():
-    question, sentence = "who " * 2499 + "eats", "Tom " * 4999 + "eats"
+    question, sentence = "who " * 2499 + "ate?", "Tom " * 4999 + "eats"
     assert (len(question), len(sentence)) == (limits.QUESTION_CHARS, limits.SENTENCE_CHARS)
     assert texts(make_question_doc(NLP, question, [["T", [sentence]]])) == [[question], [sentence]]
 

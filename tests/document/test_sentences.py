@@ -73,3 +73,15 @@ def test_text_without_an_end_is_cut_at_the_limit(unit):
     sentences = [text[start:end] for start, end in split_sentences(text)]
     assert max(map(len, sentences)) <= SENTENCE_CHARS
     assert "".join("".join(sentences).split()) == "".join(text.split())
+
+
+@pytest.mark.parametrize("ending, cut", [("", True), (".", False), ('?"', False)])
+def test_a_long_stretch_is_a_sentence_only_if_it_ends_like_one(ending, cut):
+    offsets = split_sentences("and the band played on " * 200 + "and on" + ending)
+    assert (max(end - start for start, end in offsets) <= 400) if cut else len(offsets) == 1
+
+
+@pytest.mark.parametrize("unit", ["The band played on and on ", "the band played on and on\n"])
+def test_a_transcript_is_cut_where_a_sentence_is_likely_to_start(unit):
+    offsets = split_sentences(unit * 200)
+    assert len(offsets) > 10 and all(start % len(unit) == 0 for start, _ in offsets)
