@@ -3,7 +3,8 @@
 import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-from spacy_semtable.corpus.questions import Key, Question
+from spacy_semtable.corpus.questions import Question
+from spacy_semtable.document.layout import Key
 
 NAME = "cross-encoder/ms-marco-MiniLM-L6-v2"
 _BATCH = 16

@@ -15,7 +15,8 @@ import torch
 from peer import CrossEncoder
 
 from spacy_semtable import make_question_doc
-from spacy_semtable.corpus.questions import Key, Question, read_questions
+from spacy_semtable.corpus.questions import Question, read_questions
+from spacy_semtable.document.layout import Key
 from spacy_semtable.jobs.index import Indexer, Item
 from spacy_semtable.srl.store import Store
 from spacy_semtable.support.loading import load_pipeline

@@ -1,15 +1,29 @@
 """The test sets of the accuracy table. None of their questions is trained or tuned on."""
 
 import random
+from dataclasses import replace
 from pathlib import Path
 
 from spacy_semtable.corpus.questions import Question, read_questions
 from spacy_semtable.corpus.variants import joined, strangers, unanswerable, untitled
+from spacy_semtable.document.passages import Passage
 from spacy_semtable.workflow.prepare import REPORTED
 
 COMPANY = Path(__file__).parent / "data" / "company.jsonl"
 NO_ANSWER = "No answer there"
 _SOME = 400
+
+
+def as_one_passage(question: Question) -> Question:
+    """Its passages as the paragraphs of one document, with no title."""
+    sentences: list[str] = []
+    facts = set()
+    for p, passage in enumerate(question.passages):
+        facts |= {(0, len(sentences) + i) for at, i in question.facts or () if at == p}
+        *own, last = passage.given or ("",)
+        sentences += [*own, f"{last}\n\n"]
+    whole = Passage("".join(sentences), given=tuple(sentences))
+    return replace(question, passages=[whole], facts=frozenset(facts), by_title=False)
 
 
 def read_suites(data: Path) -> dict[str, list[Question]]:
@@ -22,6 +36,7 @@ def read_suites(data: Path) -> dict[str, list[Question]]:
         "Ten passages, no titles": list(map(untitled, dev)),
         f"Ten passages, first {_SOME}": some,
         f"100 passages, first {_SOME}": [joined(q, strangers(q, dev, 90, rng), rng) for q in some],
+        f"One long passage, first {_SOME}": list(map(as_one_passage, some)),
         "2Wiki": list(read_questions(data / "2wiki-train.json"))[-REPORTED["2wiki"] :],
         "QED": list(read_questions(data / "qed.json"))[-REPORTED["qed"] :],
         "Company text": list(read_questions(COMPANY)),

@@ -9,9 +9,9 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..document.layout import make_question_doc
+from ..document.layout import Key, make_question_doc
 from ..support.scorer import Outcome, outcome, summarise
-from .questions import Key, Question
+from .questions import Question
 
 
 def answered(nlp: Language, questions: Iterable[Question]) -> Iterator[tuple[Question, Doc]]:

@@ -11,9 +11,8 @@ from typing import Annotated, Any
 from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, ValidationError
 
 from ..document import limits
+from ..document.layout import Key
 from ..document.passages import Passage, read_passages, read_question
-
-Key = tuple[int, int]  # (passage index, sentence index)
 
 _NOT_SPACE = re.compile(r"[^\s\ufeff]")
 _NOT_UTF8 = "not UTF-8 text. Save the file as UTF-8."

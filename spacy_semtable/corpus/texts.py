@@ -128,7 +128,7 @@ def _title(outermost: str, nearest: str, following: str) -> str:
 
 
 def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    """Cut text that has no blank lines, since the shortlist keeps or drops a passage whole."""
+    """Cut text that has no blank lines, so that each passage is small enough to show."""
     cut = start
     if end - start > _LONGEST_PASSAGE:
         for first, last in split_sentences(text[start:end])[1:]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc
 
-from ..support.base import Key
+from ..document.layout import Key
 from .page import fill_template
 from .view import make_view
 

@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from spacy.tokens import Doc
 
-from ..document.layout import Layout, Offsets
+from ..document.layout import Key, Layout, Offsets
 from ..srl.frames import read_records
-from ..support.base import Key
 from ..support.facts import Fact, Reason
 from ..tables.article import Article
 from ..tables.extension import SentenceTables
@@ -46,7 +45,7 @@ class HeatMaps:
 
     def __init__(self, doc: Doc, text: str, layout: Layout, tables: Mapping[Key, SentenceTables]):
         self._tables, self._paper = tables, None
-        self._article = article = Article.of(doc, text, layout, sorted({p for p, _ in tables}))
+        self._article = article = Article.of(doc, text, layout)
         article.sentences = [s for s in article.sentences if (s.passage, s.index) in tables]
         self._rows = article.rows()
         if tables and "a_feature" in (first := next(iter(tables.values()))):

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 
 from spacy.tokens import Doc, Span
 
-from ..document.layout import Layout, read_layout, span_at
+from ..document.layout import Key, Layout, read_layout, span_at
 from ..srl.frames import Frame
-from ..support.base import Key
 from ..support.facts import Fact, make_facts, read_keys
 from ..support.scorer import sentence_namer
 from .chain import Link, find_chain

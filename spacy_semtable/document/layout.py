@@ -22,6 +22,7 @@ _GAP = "\n\n"
 _BLANK_LINE = re.compile(r"(?>\r\n?|\n)[^\S\r\n]*[\r\n]")
 
 Offsets = tuple[int, int]
+Key = tuple[int, int]  # (passage index, sentence index)
 
 
 @dataclass(frozen=True)

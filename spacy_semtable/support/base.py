@@ -9,12 +9,12 @@ import torch
 from spacy.tokens import Doc
 from torch import Tensor, nn
 
-from ..document.layout import Layout, Offsets
+from ..document.layout import Key, Layout, Offsets
 from ..tables.article import Article
 from ..tables.extension import Tabulated
+from ..tables.sections import Section
 from ..tables.senses import SenseEncoder
 
-Key = tuple[int, int]  # (passage index, sentence index)
 Most = int | Literal["auto"] | None
 Arrays = dict[str, np.ndarray]  # a network's inputs; the first axis of each is the sentence
 
@@ -29,10 +29,10 @@ class Solved(NamedTuple):
 
 @dataclass
 class Choice:
-    """The sentences to score, the chance of each passage, and the model's own notes."""
+    """The sentences to score, the chance of each section, and the model's own notes."""
 
     article: Article
-    chances: dict[int, float] = field(default_factory=dict)
+    chances: dict[Section, float] = field(default_factory=dict)
     copies: dict[Key, Key] = field(default_factory=dict)  # each repeat, and what it repeats
     notes: Any = None
 

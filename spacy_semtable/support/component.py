@@ -20,6 +20,7 @@ from ..srl.frames import Stretch, write_records
 from ..srl.labeller import DEFAULT, Labeller
 from ..srl.store import Store
 from ..tables import extension as table_extensions
+from ..tables.sections import whole_passages
 from ..tables.senses import SenseEncoder
 from . import facts as fact_extensions
 from .attribution import Scored
@@ -166,11 +167,11 @@ class SupportFinder(PartedPipe):
                 scores[sentence.passage][sentence.index] = score
             explained = Lazy(article.rows(), scored.explain)
         table_extensions.write_tables(doc, article, scored.sheet if scored else None)
+        # Among equal scores, `min_facts` takes the sentences of the likeliest section first.
         ranked = {
-            (p, i): scores[p][i]
-            for p in sorted(range(len(places)), key=lambda p: -choice.chances.get(p, 0))
-            for i, (start, end) in enumerate(places[p].sentences)
-            if start < end
+            (section.passage, i): scores[section.passage][i]
+            for section in (*choice.chances, *whole_passages(article.layout))
+            for i in section.filled(places[section.passage])
         }
         facts = wanted.pick(ranked, self._weights.loaded().threshold.item())
         fact_extensions.write_facts(doc, facts, scores, explained, choice.chances, choice.copies)

@@ -2,19 +2,20 @@
 
 from collections.abc import Hashable
 
-from ..document.layout import Place
+from ..document.layout import Key, Place
 from ..tables.article import Article
-from .base import Key
 
 # Without a title, a shorter sentence ("It opened in 1990.") may well be about something else.
 _SELF_CONTAINED = 40
+_OPENING = 3000  # characters, which are enough to tell two passages apart
 
 
 def identity(text: str, place: Place, index: int) -> Hashable:
     """Equal for two sentences that say the same of the same thing."""
     sentence = text[slice(*place.sentences[index])]
-    vague = place.title is None and len(sentence) < _SELF_CONTAINED
-    return sentence, text[place.start : place.end] if vague else place.title
+    if place.title is None and len(sentence) < _SELF_CONTAINED:
+        return sentence, text[place.start : min(place.end, place.start + _OPENING)]
+    return sentence, place.title
 
 
 def drop_copies(article: Article) -> dict[Key, Key]:

@@ -9,7 +9,7 @@ import torch
 from spacy.tokens import Doc
 from torch import Tensor, nn
 
-from ..document.layout import Layout
+from ..document.layout import Key, Layout
 from ..document.tokens import text_of
 from ..tables.article import Article
 from ..tables.channels import PLAIN_COLUMNS, ROLE_COLUMNS
@@ -20,14 +20,15 @@ from ..tables.paper import PaperTables
 from ..tables.profile import Profile, Standing
 from ..tables.query import Query
 from ..tables.rich import RichTables
+from ..tables.sections import Section, find_sections
 from ..tables.senses import Sense
-from .base import Arrays, Choice, Key, Most, Solved, Source, SupportModel, join
+from .base import Arrays, Choice, Most, Solved, Source, SupportModel, join
 from .copies import drop_copies
 from .overlap import find_candidates, measure
 from .paraphrase import is_settled, widen
 from .rich_sources import rich_sources
 from .role_cnn import RoleCNN
-from .shortlist import Shortlist, keep
+from .shortlist import Shortlist, keep, keep_passages
 
 DEFAULTS = {"roles": True, "senses": True, "filters": 32, "hidden": 64, "members": 4}
 _PAPER_S, _PAPER_V = 10, 4
@@ -38,8 +39,8 @@ class RichSheet:
     def __init__(self, choice: Choice, roles: bool) -> None:
         self._rich = rich = RichTables(choice.article, choice.notes, roles)
         self._paper: PaperTables | None = None
-        firsts: dict[int, int] = {}
-        passage = [firsts.setdefault(line.sentence.passage, line.row) for line in rich.lines]
+        firsts: dict[Section, int] = {}
+        passage = [firsts.setdefault(line.sentence.section, line.row) for line in rich.lines]
         self.axes = rich.axes
         self.inputs = {
             "cells": rich.cells,
@@ -75,7 +76,9 @@ class DefaultModel(SupportModel):
 
     def _profiles(self, text: str, layout: Layout) -> tuple[Query, list[Profile], list[Profile]]:
         query = Query(text, layout.question[0][0], layout.question[-1][1], self.lexicon)
-        profiles = [Profile(text, p, place) for p, place in enumerate(layout.passages)]
+        profiles = [
+            Profile(text, s, layout.passages[s.passage]) for s in find_sections(text, layout)
+        ]
         return query, profiles, find_candidates(profiles, query, self.lexicon)
 
     def fit(self, questions: Iterable[Solved], encoder: str) -> None:
@@ -87,7 +90,7 @@ class DefaultModel(SupportModel):
         lessons = []
         for (_, layout, facts), text in solved:
             query, _, candidates = self._profiles(text, layout)
-            gold = np.array([any(p == each.index for p, _ in facts) for each in candidates])
+            gold = np.array([any(map(each.section.holds, facts)) for each in candidates])
             if candidates and gold.any() == bool(facts):
                 lessons.append((measure(candidates, query, self.lexicon), gold))
         if not lessons:
@@ -124,18 +127,16 @@ class DefaultModel(SupportModel):
         ranked = []
         if candidates:
             ranked = self.shortlist.rank(candidates, measure(candidates, query, self.lexicon))
-        chances = {standing.profile.index: standing.chance for standing in ranked}
+        chances = {standing.profile.section: standing.chance for standing in ranked}
         if most == "auto":
             kept = keep(ranked)
         else:
-            ranked += [
-                Standing(each) for each in profiles if each.filled and each.index not in chances
-            ]
-            kept = ranked[:most]
+            ranked += [Standing(each) for each in profiles if each.section not in chances]
+            kept = keep_passages(ranked, most)
         senses: dict[int, Sense] = {}
         if self.needs_senses and kept and not is_settled(ranked):
             kept, senses = widen(kept, ranked if most == "auto" else [], layout, self.senses)
-        article = Article.of(doc, text, layout, [standing.profile.index for standing in kept])
+        article = Article.of(doc, text, layout, [standing.profile.section for standing in kept])
         copies: dict[Key, Key] = drop_copies(article)
         return Choice(article, chances, copies, Field(query, ranked, self.lexicon, senses))
 

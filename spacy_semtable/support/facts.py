@@ -10,8 +10,8 @@ from typing import Any
 from spacy.tokens import Doc, Span
 
 from .._stored import check_version
-from ..document.layout import Layout, find_layout, read_layout, span_at, write_layout
-from .base import Key
+from ..document.layout import Key, Layout, find_layout, read_layout, span_at, write_layout
+from ..tables.sections import Section
 
 _KEY, _VERSION = "semtable.support", 1
 _LEAST_CHANCE = 1e-6
@@ -110,19 +110,24 @@ def _unscored(fact: Fact, key: str) -> list[list[Any]]:
         table, line = "blank", "It is blank."
     elif (linked := stored["copies"].get(key)) is not None:
         table, line = "copy", f"It repeats sentence {linked[1] + 1} of passage {linked[0] + 1}."
-    elif (found := stored["chances"].get(str(fact.passage_index))) is None:
-        table = "shortlist"
-        line = (
-            "The shortlist dropped its passage, which repeats another or shares fewer words with "
-            "the question than many others do."
-        )
     else:
-        table, chance = "shortlist", min(max(found, chance), 0.49)
-        line = (
-            f"The shortlist dropped its passage: by word overlap and links to other passages, it "
-            f"has a {found:.1%} chance of being needed."
-        )
+        table, (line, found) = "shortlist", _dropped(fact)
+        chance = min(max(found, chance), 0.49)
     return [[math.log(chance / (1 - chance)), table, line, None, None, None, None, linked, ()]]
+
+
+def _dropped(fact: Fact) -> tuple[str, float]:
+    """Why the shortlist dropped a sentence, and the chance that it gave it."""
+    p, stored = fact.passage_index, fact._stored
+    weighed = {Section(*row[:3]): row[3] for row in stored["chances"] if row[0] == p}
+    cut = any(section != (p, 0, len(stored["scores"][p])) for section in weighed)
+    line = f"The shortlist dropped its {'section' if cut else 'passage'}"
+    for section, chance in weighed.items():
+        if section.holds((p, fact.sentence_index)):
+            by = "by word overlap and links to other passages"
+            return f"{line}: {by}, it has a {chance:.1%} chance of being needed.", chance
+    why = "repeats another or shares fewer words with the question than many others do"
+    return f"{line}, which {why}.", 0.0
 
 
 def _stored(doc: Doc) -> Mapping[str, Any] | None:
@@ -137,7 +142,7 @@ def write_facts(
     facts: Iterable[Key],
     scores: list[list[float]] | None = None,
     explained: Mapping[str, Any] | None = None,
-    chances: Mapping[int, float] | None = None,
+    chances: Mapping[Section, float] | None = None,
     copies: Mapping[Key, Key] | None = None,
     by_title: bool = False,
 ) -> None:
@@ -147,7 +152,7 @@ def write_facts(
         "facts": sorted(facts),
         "scores": scores,
         "explained": {} if explained is None else explained,
-        "chances": {str(p): chance for p, chance in (chances or {}).items()},
+        "chances": [[*section, chance] for section, chance in (chances or {}).items()],
         "copies": {f"{p}:{i}": first for (p, i), first in (copies or {}).items()},
         "by_title": by_title,
     }

@@ -32,25 +32,25 @@ def find_candidates(profiles: Sequence[Profile], query: Query, lexicon: Lexicon)
     passages with the same text, only one is taken.
     """
     share = dict(zip(query.index, query.share.tolist(), strict=True))
-    topics = {profile.index: _weights(profile.topic, lexicon) for profile in profiles}
+    topics = {profile.section: _weights(profile.topic, lexicon) for profile in profiles}
 
     def body(profile: Profile) -> str:
-        return profile.text[profile.place.start : profile.place.end].strip()
+        return profile.text[profile.filled[0][0] : profile.filled[-1][1]]
 
     def rank(profile: Profile) -> tuple[float, str, str]:
         covered = sum(w for key, w in share.items() if key in profile.keys or key in profile.title)
-        named = sum(w * (0.2 + share[key]) for key, w in topics[profile.index] if key in share)
+        named = sum(w * (0.2 + share[key]) for key, w in topics[profile.section] if key in share)
         return -covered - named, profile.place.title or "", body(profile)
 
     distinct: dict[str, Profile] = {}
-    for profile in sorted((profile for profile in profiles if profile.filled), key=rank):
+    for profile in sorted(profiles, key=rank):
         distinct.setdefault(body(profile), profile)
     ranked = list(distinct.values())
     if len(ranked) <= CANDIDATES:
         return ranked
 
     def link(profile: Profile) -> float:
-        topic = topics[profile.index]
+        topic = topics[profile.section]
         strength = min(1.0, sum(lexicon.rarity(key) for key, _ in topic) / 12)
         named = (sum(w for key, w in topic if key in other.keys) for other in ranked[:5])
         return max(strength * found**3 / (1 + i / 3) for i, found in enumerate(named))

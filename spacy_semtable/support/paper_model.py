@@ -97,7 +97,7 @@ class PaperModel(SupportModel):
     def choose(self, doc: Doc, layout: Layout, most: Most) -> Choice:
         if isinstance(most, int):
             raise ValueError("The paper's model has no shortlist. Set shortlist to null.")
-        return Choice(Article.of(doc, doc.text, layout, range(len(layout.passages))))
+        return Choice(Article.of(doc, doc.text, layout))
 
     def tabulate(self, choice: Choice) -> PaperSheet:
         return PaperSheet(choice.article, self.settings)

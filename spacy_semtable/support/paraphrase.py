@@ -19,9 +19,9 @@ def widen(
     kept: list[Standing], ranked: Sequence[Standing], layout: Layout, encoder: SenseEncoder
 ) -> tuple[list[Standing], dict[int, Sense]]:
     """Also keep those of the next `ranked` passages that hold a sentence close to the question."""
-    taken, extra, room = {standing.profile.index for standing in kept}, [], _MOST_EXTRA_SENTENCES
+    taken, extra, room = {standing.profile.section for standing in kept}, [], _MOST_EXTRA_SENTENCES
     for standing in ranked:
-        if standing.profile.index not in taken and len(standing.profile.filled) <= room:
+        if standing.profile.section not in taken and len(standing.profile.filled) <= room:
             extra.append(standing)
             room -= len(standing.profile.filled)
     question, text = (layout.question[0][0], layout.question[-1][1]), kept[0].profile.text
@@ -34,7 +34,7 @@ def widen(
     found = []
     for standing in kept + extra:
         own = {texts[start] for start, _ in standing.profile.filled}
-        if standing.profile.index in taken or own & wanted:
+        if standing.profile.section in taken or own & wanted:
             found.append(standing)
             wanted -= own
     return found, {start: read[each] for start, each in texts.items()}

@@ -10,6 +10,7 @@ from ..tables.article import Role
 from ..tables.channels import CHANNEL_SLICES, CHANNELS
 from ..tables.marks import Mark
 from ..tables.rich import RichTables
+from ..tables.sections import Section
 from ..tables.words import find_terms
 from .base import Source
 from .scalar_sources import scalar_sources
@@ -28,7 +29,14 @@ def rich_sources(
 ) -> Iterator[Source]:
     for marks in _phrases(rich, row):
         yield _from_marks(rich, row, marks, scores)
-    yield from scalar_sources(rich.scalars[row], rivals, rich.lines[row].sentence.index)
+    sentence = rich.lines[row].sentence
+    index, unit = sentence.index - sentence.section.first, _unit(rich, sentence.section)
+    yield from scalar_sources(rich.scalars[row], rivals, index, unit)
+
+
+def _unit(rich: RichTables, section: Section) -> str:
+    length = len(rich.article.layout.passages[section.passage].sentences)
+    return "passage" if section.stop - section.first == length else "section"
 
 
 def _phrases(rich: RichTables, row: int) -> list[list[Mark]]:
@@ -36,8 +44,8 @@ def _phrases(rich: RichTables, row: int) -> list[list[Mark]]:
     line, text = rich.lines[row], rich.article.text
     groups: list[list[Mark]] = []
 
-    def place(mark: Mark) -> tuple[str, int, int]:
-        return mark.table, mark.partner or 0, mark.word.start if mark.word else -1
+    def place(mark: Mark) -> tuple[str, tuple[int, ...], int]:
+        return mark.table, mark.partner or (), mark.word.start if mark.word else -1
 
     def continues(last: Mark, mark: Mark) -> bool:
         if (last.table, last.partner) != (mark.table, mark.partner):
@@ -57,7 +65,7 @@ def _phrases(rich: RichTables, row: int) -> list[list[Mark]]:
 
 
 def _from_marks(rich: RichTables, row: int, marks: list[Mark], scores: Sequence[float]) -> Source:
-    first, text = marks[0], rich.article.text
+    first = marks[0]
     totals = [float(sum(values)) for values in zip(*(mark.values for mark in marks), strict=True)]
     cells = [
         (i, column) for i, v in enumerate(totals) if v for column in rich.columns_of(row, first)
@@ -77,14 +85,14 @@ def _from_marks(rich: RichTables, row: int, marks: list[Mark], scores: Sequence[
     if first.partner is not None:
         _link(rich, source, marks, scores)
     filled = {name for name, value in zip(CHANNELS[first.table], totals, strict=True) if value}
-    source.line = _line(rich, source, role, filled, first.partner, text)
+    source.line = _line(rich, source, role, filled, rich.lines[row].sentence.section, first.partner)
     return source
 
 
 def _link(rich: RichTables, source: Source, marks: list[Mark], scores: Sequence[float]) -> None:
     """Point a bridge at the other passage's best sentence, preferably a fact with these words."""
     keys = [mark.word.term.key for mark in marks if mark.word]
-    lines = [line for line in rich.lines if line.sentence.passage == marks[0].partner]
+    lines = [line for line in rich.lines if line.sentence.section == marks[0].partner]
     if not lines:
         return
     best = max(lines, key=lambda line: scores[line.row] * (1 + any(k in line.first for k in keys)))
@@ -102,9 +110,11 @@ def _line(
     source: Source,
     role: Role | None,
     filled: set[str],
-    partner: int | None,
-    text: str,
+    section: Section,
+    partner: Section | None,
 ) -> str:
+    text = rich.article.text
+
     def words(span: Offsets | None) -> str:
         return quoted(text[slice(*span)]) if span else ""
 
@@ -126,14 +136,17 @@ def _line(
     if source.table in ("near", "sense"):
         return f"{subject} is close in meaning to {other} in the question."
     if source.table == "topic":
-        return f"{subject} {'names' if 'name' in filled else 'stands for'} this passage's topic."
+        does = "names" if "name" in filled else "stands for"
+        return f"{subject} {does} this {_unit(rich, section)}'s topic."
     if source.table == "answer":
         kind = next((kind for name, kind in _ANSWERS.items() if name in filled), None)
         if kind is None:
             return f"{subject} is a name or number that the question does not give."
         return f"{subject} could be the {kind} that the question asks for."
     assert partner is not None
-    place = rich.article.layout.passages[partner]
+    place = rich.article.layout.passages[partner.passage]
     name = f"the passage {quoted(place.title)}" if place.title else "another passage"
+    if partner.passage == section.passage:
+        name = "another section"
     says = f", which says {words(place.sentences[source.linked[1]])}" if source.linked else "."
     return f"{subject} links to {name}{says}"

@@ -17,8 +17,10 @@ Values = Mapping[str, float]
 Lines = Iterator[tuple[tuple[str, ...], str]]  # the scalars that a line speaks of, and the line
 
 
-def scalar_sources(scalars: np.ndarray, rivals: np.ndarray, index: int) -> Iterator[Source]:
-    """For sentence `index` of its passage."""
+def scalar_sources(
+    scalars: np.ndarray, rivals: np.ndarray, index: int, unit: str
+) -> Iterator[Source]:
+    """For sentence `index` of its `unit`, which is "passage" or "section"."""
     for group, word in _WORDINGS.items():
         first = SCALAR_SLICES[group].start
         parts: dict[str, tuple[str, tuple[int, ...], float]] = {
@@ -29,7 +31,7 @@ def scalar_sources(scalars: np.ndarray, rivals: np.ndarray, index: int) -> Itera
             parts |= {name: ("rivals", (i,), float(rivals[i])) for i, name in enumerate(RIVALS)}
         for names, line in word({name: part[2] for name, part in parts.items()} | {"index": index}):
             if filled := [parts[name] for name in names if parts[name][2]]:
-                yield Source(group, line, filled)
+                yield Source(group, line.replace("passage", unit), filled)
 
 
 def _position(v: Values) -> Lines:

@@ -8,8 +8,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
 
-from ..document.layout import Layout, find_layout, read_layout
-from .base import Key
+from ..document.layout import Key, Layout, find_layout, read_layout
 from .copies import identity
 from .facts import in_range, labelled_by_title, read_keys
 

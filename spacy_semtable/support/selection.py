@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from typing import Any
 
-from .base import Key
+from ..document.layout import Key
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,9 @@ class Shortlist(nn.Module):
         chances = (totals / (np.triu(weights).sum() + np.exp(-top))).tolist()
         standings = []
         for a, shares in enumerate((weights / totals[:, None]).tolist()):
-            partners = {candidates[b].index: w for b, w in enumerate(shares) if b != a and w > 0.03}
+            partners = {
+                candidates[b].section: w for b, w in enumerate(shares) if b != a and w > 0.03
+            }
             standings.append(Standing(candidates[a], chances[a], shares[a], partners))
         return sorted(standings, key=lambda standing: -standing.chance)
 
@@ -90,3 +92,9 @@ class Shortlist(nn.Module):
 def keep(standings: Sequence[Standing]) -> list[Standing]:
     """The best two passages, and a few more if they have a real chance."""
     return [s for i, s in enumerate(standings[:_MOST]) if i < 2 or s.chance >= _UNLIKELY]
+
+
+def keep_passages(standings: Sequence[Standing], most: int | None) -> list[Standing]:
+    """Every section of the `most` best passages."""
+    best = set(list(dict.fromkeys(s.profile.section.passage for s in standings))[:most])
+    return [s for s in standings if s.profile.section.passage in best]

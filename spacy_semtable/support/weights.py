@@ -8,7 +8,8 @@ from spacy.tokens import Doc
 
 from .._stored import find_weights, pack_tensors, unpack_tensors
 from .._threads import Locked
-from .base import Key, SupportModel
+from ..document.layout import Key
+from .base import SupportModel
 from .training import Lesson
 
 _FORMAT, _VERSION = "support", 1

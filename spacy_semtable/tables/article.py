@@ -8,6 +8,9 @@ from spacy.tokens import Doc
 
 from ..document.layout import Layout
 from ..srl.records import VERB, FrameRecord
+from .sections import Section, whole_passages
+
+_QUESTION = Section(-1, 0, 0)
 
 
 class Role(NamedTuple):
@@ -21,11 +24,16 @@ class Role(NamedTuple):
 
 @dataclass
 class Sentence:
-    passage: int  # -1 for the question
-    index: int
+    section: Section
+    index: int  # in its passage
     start: int
     end: int
     frames: Sequence[FrameRecord] = ()
+
+    @property
+    def passage(self) -> int:
+        """-1 for the question."""
+        return self.section.passage
 
     @property
     def key(self) -> str:
@@ -47,22 +55,24 @@ class Article:
     text: str
     layout: Layout
     question: list[Sentence]
-    sentences: list[Sentence]  # never blank; those of one passage are together and in order
+    sentences: list[Sentence]  # never blank; those of one section are together and in order
 
     @classmethod
-    def of(cls, doc: Doc, text: str, layout: Layout, kept: Sequence[int]) -> "Article":
-        question = [Sentence(-1, i, *offsets) for i, offsets in enumerate(layout.question)]
+    def of(
+        cls, doc: Doc, text: str, layout: Layout, kept: Sequence[Section] | None = None
+    ) -> "Article":
+        """Without `kept`, it holds every passage whole."""
+        question = [Sentence(_QUESTION, i, *offsets) for i, offsets in enumerate(layout.question)]
         sentences = [
-            Sentence(p, i, start, end)
-            for p in kept
-            for i, (start, end) in enumerate(layout.passages[p].sentences)
-            if start < end
+            Sentence(section, i, *offsets)
+            for section in (whole_passages(layout) if kept is None else kept)
+            for i, offsets in section.filled(layout.passages[section.passage]).items()
         ]
         return cls(doc, text, layout, question, sentences)
 
     def whole_question(self) -> Sentence:
         frames = [frame for sentence in self.question for frame in sentence.frames]
-        return Sentence(-1, 0, self.question[0].start, self.question[-1].end, frames)
+        return Sentence(_QUESTION, 0, self.question[0].start, self.question[-1].end, frames)
 
     def rows(self) -> dict[str, int]:
         return {sentence.key: row for row, sentence in enumerate(self.sentences)}

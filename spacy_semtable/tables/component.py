@@ -35,7 +35,7 @@ class TableBuilder:
         register_extensions()
         if (layout := find_layout(doc)) is None:
             return doc
-        article = Article.of(doc, doc.text, layout, range(len(layout.passages)))
+        article = Article.of(doc, doc.text, layout)
         for sentence in article.question + article.sentences:
             if (frames := read_records(doc, sentence.start, sentence.end)) is None:
                 raise ValueError(

@@ -57,7 +57,7 @@ class Field:
     ) -> None:
         """`senses` is empty, or has the question and each kept sentence by where it starts."""
         self.query, self.lexicon, self.senses = query, lexicon, senses
-        self.standings = {standing.profile.index: standing for standing in standings}
+        self.standings = {standing.profile.section: standing for standing in standings}
         self.share: list[float] = query.share.tolist()
         self.sentences_with = [0.0] * len(self.share)  # weighted by each passage's chance
         self.passages_with = [0] * len(self.share)

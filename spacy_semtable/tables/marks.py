@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ..srl.names import base_role
 from .context import Context, Line, part_of
+from .sections import Section
 from .words import Word
 
 _PLACE_WORDS = frozenset("in at near from".split())
@@ -18,7 +19,7 @@ class Mark(NamedTuple):
     word: Word | None  # None for a word of the title
     values: tuple[float, ...]
     asked: Word | None = None  # the question's word that it answers to
-    partner: int | None = None  # the passage that it links to
+    partner: Section | None = None  # what it links to
 
 
 def find_marks(line: Line, context: Context, question: Line) -> list[Mark]:
@@ -122,7 +123,7 @@ def _bridges(line: Line, context: Context) -> Iterator[Mark]:
                 values = (0, 0, 0, 0, name, rare, value / count - name, 0)
             else:
                 continue
-            yield Mark("bridge", word, values, partner=other.index)
+            yield Mark("bridge", word, values, partner=other.section)
 
 
 def _answers(line: Line, context: Context, question: Line) -> Iterator[Mark]:

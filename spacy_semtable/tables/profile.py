@@ -1,11 +1,12 @@
-"""A passage's words and topic, and how it stands among the others."""
+"""A section's words and topic, and how it stands among the others."""
 
 import html
 import re
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from ..document.layout import Place
+from .sections import Section
 from .words import Term, find_terms
 
 _BRACKETS = re.compile(r"\([^()]*\)\s*$")
@@ -29,23 +30,28 @@ def _opening_name(text: str, start: int, end: int) -> list[Term]:
     return name[:6]
 
 
+@lru_cache(maxsize=1)  # the sections of a passage come in a row
+def _read_title(title: str) -> tuple[list[int], list[int]]:
+    """Its words, and those of them that name a topic."""
+    title = html.unescape(title)
+    named = find_terms(_BRACKETS.sub("", title)) if not _FILE_NAME.search(title) else []
+    return [t.key for t in find_terms(title) if t.key], [t.key for t in named if t.key]
+
+
 class Profile:
     """`topic` is the title without its brackets, or the opening name if the title is no name."""
 
-    def __init__(self, text: str, index: int, place: Place) -> None:
-        self.text, self.index, self.place = text, index, place
-        self.filled = [offsets for offsets in place.sentences if offsets[0] < offsets[1]]
+    def __init__(self, text: str, section: Section, place: Place) -> None:
+        self.text, self.section, self.place = text, section, place
+        self.filled = list(section.filled(place).values())
         self.terms = [
             [term for term in find_terms(text, *offsets) if term.key] for offsets in self.filled
         ]
         self.sentences = [[term.key for term in terms] for terms in self.terms]
         self.keys = {key for keys in self.sentences for key in keys}
-        title = html.unescape(place.title or "")
-        self.title = [term.key for term in find_terms(title) if term.key]
-        named = find_terms(_BRACKETS.sub("", title)) if not _FILE_NAME.search(title) else []
-        topic = [term.key for term in named if term.key]
+        self.title, topic = _read_title(place.title or "")
         self.titled = bool(topic) and 2 * len(self.keys.intersection(topic)) >= len(set(topic))
-        opening = _opening_name(text, *self.filled[0]) if self.filled else []
+        opening = _opening_name(text, *self.filled[0])
         self.opening = list(dict.fromkeys(term.key for term in opening))
         self.topic = (
             list(dict.fromkeys(topic)) if self.titled or (topic and not opening) else self.opening
@@ -63,9 +69,9 @@ class Profile:
 
 @dataclass
 class Standing:
-    """What the shortlist thinks of a passage."""
+    """What the shortlist thinks of a section."""
 
     profile: Profile
     chance: float = 0.0  # that it holds a fact
     alone: float = 0.0  # that it needs no second passage, if it does
-    partners: dict[int, float] = field(default_factory=dict)  # that each is that second passage
+    partners: dict[Section, float] = field(default_factory=dict)  # that each is that second passage

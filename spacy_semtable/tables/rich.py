@@ -45,8 +45,8 @@ class RichTables:
         self.question = Line(article.text, article.whole_question(), -1)
         self.lines = [Line(article.text, each, row) for row, each in enumerate(article.sentences)]
         contexts = [
-            Context(field, field.standings[passage], list(lines))
-            for passage, lines in groupby(self.lines, lambda line: line.sentence.passage)
+            Context(field, field.standings[section], list(lines))
+            for section, lines in groupby(self.lines, lambda line: line.sentence.section)
         ]
         self.marks = [
             find_marks(line, context, self.question)

@@ -228,8 +228,9 @@ def test_the_error_handler_is_used(build, orla):
     [" ".join(f"Gate {n} is shut." for n in range(5000)), "the gate is shut and " * 2000],
     ids=["5,000 sentences", "no full stop"],
 )
-def test_a_very_long_passage_is_scored_whole(fast_nlp, answer, passage):
-    doc = answer(fast_nlp, "Who designed the gate?", [passage], threshold=0)
+def test_a_very_long_passage_is_scored_whole_without_a_shortlist(build, answer, passage):
+    nlp = build("semtable_support", pretrained="fast", shortlist=None)
+    doc = answer(nlp, "Who designed the gate?", [passage], threshold=0)
     assert " ".join(fact.text for fact in doc._.supporting_facts) == passage.strip()
     assert all(0 < score < 1 for score in doc._.sentence_scores[0])
 

@@ -64,6 +64,6 @@ def read_articles(splits: Splits, nlp: Language, labeller: Labeller, cache: Path
 def _article(doc: Doc, labeller: Labeller) -> Article:
     layout = read_layout(doc)
     assert layout is not None
-    article = Article.of(doc, doc.text, layout, range(len(layout.passages)))
+    article = Article.of(doc, doc.text, layout)
     supply_frames([article], labeller, None)
     return article

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from ...cli.evaluate import labelled_questions
 from ...corpus.evaluation import baseline_facts
-from ...corpus.questions import Key, Question
+from ...corpus.questions import Question
 from ...corpus.sources import Sources
+from ...document.layout import Key
 from ...support.scorer import Outcome
 from ..prepare import hold_out
 from .runs import digest
