@@ -55,6 +55,12 @@ def evaluate(
             mistakes.append(Mistake(question.id, question.type, doc, question.facts or frozenset()))
     if not evaluation.outcomes:
         raise ValueError(f"{file} holds no questions.")
+    if ids := evaluation.unreachable:
+        typer.echo(
+            f"Warning: a gold fact's title or index names no sentence in {len(ids):,} of the "
+            f"questions, first in {ids[0]}. Such facts count as missed.",
+            err=True,
+        )
     summary = evaluation.summary()
     if as_json:
         print(json.dumps(summary))

@@ -36,11 +36,14 @@ class Evaluation:
     outcomes: list[Outcome] = field(default_factory=list)
     by_type: dict[str, list[Outcome]] = field(default_factory=lambda: defaultdict(list))
     baselines: dict[str, list[Outcome]] = field(default_factory=lambda: defaultdict(list))
+    unreachable: list[str | int] = field(default_factory=list)  # ids, where a fact is no sentence
 
     def add(self, question: Question, doc: Doc) -> Outcome:
         if question.facts is None:
             raise ValueError(f"Question {question.id} has no facts to be scored against.")
         self.outcomes.append(found := outcome(doc, question.facts, question.by_title))
+        if not found.gold <= found.scores.keys():
+            self.unreachable.append(question.id)
         if question.type is not None:
             self.by_type[question.type].append(found)
         for name, keys in baseline_facts(question).items():

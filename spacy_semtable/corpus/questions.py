@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -61,6 +62,18 @@ def _rows(value: Any) -> Any:
         if isinstance(value["title"], list) and isinstance(value[other], list):
             return list(zip(value["title"], value[other], strict=True))
     return value
+
+
+def _by_position(facts: list[tuple[str, int]], passages: list[Passage]) -> Iterator[Key]:
+    """A title that no passage has exactly may differ in its spaces or in how accents are stored."""
+
+    def plain(title: str) -> str:
+        return " ".join(unicodedata.normalize("NFKC", title).split())
+
+    titled = [(each.title, p) for p, each in enumerate(passages) if each.title is not None][::-1]
+    index = {plain(title): p for title, p in titled} | dict(titled)
+    for title, i in facts:
+        yield index.setdefault(title, index.get(plain(title), -1 - len(index))), i
 
 
 class _Fact(BaseModel):
@@ -131,18 +144,15 @@ class Entry:
         if not isinstance(value, dict):
             raise TypeError("a record must be an object with a question and passages.")
         record = _Record.model_validate(value)
-        text, passages = read_question(record.question), read_passages(record.passages)
+        text = read_question(record.question)
+        passages = read_passages(record.passages, other_keys=True)
         facts = None
         if record.facts is not None:
             facts = frozenset((fact.passage_index, fact.sentence_index) for fact in record.facts)
             if (last := max((p for p, _ in facts), default=-1)) >= len(passages):
                 raise ValueError(f"a fact is in passage {last}, but there are {len(passages)}.")
         elif record.supporting_facts is not None:
-            index = {passage.title: p for p, passage in reversed(list(enumerate(passages)))}
-            facts = frozenset(
-                (index.setdefault(title, -1 - len(index)), i)
-                for title, i in record.supporting_facts
-            )
+            facts = frozenset(_by_position(record.supporting_facts, passages))
         id_ = self.number if record.id is None else record.id
         kind = None if record.type is None else str(record.type)
         return Question(id_, text, passages, facts, kind, record.supporting_facts is not None)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cached_property
 from itertools import accumulate, islice
 from typing import Any
@@ -47,7 +48,14 @@ def _is_list(value: Any) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping | Set)
 
 
-def _passage(value: Any, name: str) -> Passage:
+def _misspelt(key: Any, passage: Mapping) -> bool:
+    """Whether it may stand for a missing key that would change the facts."""
+    if "text" not in passage and "sentences" not in passage:
+        return True
+    return "title" not in passage and bool(get_close_matches(str(key).lower(), ["title"], 1, 0.8))
+
+
+def _passage(value: Any, name: str, other_keys: bool) -> Passage:
     if isinstance(value, Passage):
         return value
     if isinstance(value, str):
@@ -56,7 +64,8 @@ def _passage(value: Any, name: str) -> Passage:
         value = {"title": value[0], "sentences": value[1]}
     elif not isinstance(value, Mapping):
         raise TypeError(f"The {name} must be a string, a dict or a pair [title, [sentences]].")
-    if unknown := [key for key in value if key not in _KEYS]:
+    unknown = [key for key in value if key not in _KEYS]
+    if unknown := [key for key in unknown if not other_keys or _misspelt(key, value)]:
         raise ValueError(
             f"The {name} has the key {unknown[0]!r}. It may have {', '.join(_KEYS)}; "
             "put anything else in meta."
@@ -89,12 +98,13 @@ def read_question(question: Any) -> str:
     return question.strip()
 
 
-def read_passages(passages: Any) -> list[Passage]:
+def read_passages(passages: Any, other_keys: bool = False) -> list[Passage]:
+    """With `other_keys`, a dict's unknown keys are ignored, unless they look like a slip."""
     if not _is_list(passages):
         raise TypeError(f"The passages must be a list, not {type(passages).__name__}.")
     passages = list(islice(passages, limits.PASSAGES + 1))
     if len(passages) > limits.PASSAGES:
         raise ValueError(f"The question has more passages than the limit of {limits.PASSAGES:,}.")
-    read = [_passage(value, f"passage {i}") for i, value in enumerate(passages)]
+    read = [_passage(value, f"passage {i}", other_keys) for i, value in enumerate(passages)]
     limits.check("The passages' text", sum(len(p.text) for p in read), limits.RECORD_CHARS)
     return read

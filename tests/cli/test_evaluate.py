@@ -110,3 +110,19 @@ def test_a_malformed_record_is_named_and_an_earlier_page_is_kept(evaluate, recor
 def test_mistakes(evaluate, arguments, message):
     Path("empty.json").write_text("[]")
     assert message in evaluate(arguments)[0]
+
+
+@pytest.mark.parametrize("title", ["Café\xa0mill", "Cafe\u0301 mill", " Café  mill "])
+def test_a_title_may_differ_in_spaces_and_accents(evaluate, title):
+    context = [CONTEXT[0], [title, CONTEXT[1][1]]]
+    write([BUILT | {"context": context, "supporting_facts": [["Café mill", 0]]}])
+    _, out, err = evaluate("in.jsonl --json")
+    assert json.loads(out)["recall"] == 1 and "Warning" not in err
+
+
+@pytest.mark.parametrize("fact", [["Barn", 0], ["Mill", 902]])
+def test_a_fact_that_names_no_sentence_is_missed_with_a_warning(evaluate, fact):
+    write([RECORDS[1], BUILT | {"supporting_facts": [["Mill", 0], fact]}])
+    _, out, err = evaluate("in.jsonl --json")
+    assert json.loads(out)["recall"] == 3 / 4
+    assert "names no sentence in 1 of the questions, first in built" in err

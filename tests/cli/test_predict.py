@@ -244,3 +244,14 @@ def test_the_progress_bar_ends_before_the_error(semtable):
     Path("bad.jsonl").write_text("{}\n")
     error, _, progress = semtable("predict bad.jsonl --model fast")
     assert "record 1" in error and "Predicting" in progress
+
+
+def test_a_retrievers_own_keys_are_ignored_but_a_slip_is_not(predict):
+    def run(**more):
+        write([question(1, passages=[{"text": "Ada built Mill 1.", **more}])])
+        return predict("in.jsonl --threshold 0")[:2]
+
+    own = "score url file time site idx pid _id metadata subtitle sentence_count".split()
+    assert run(**dict.fromkeys(own, "7")) == run()
+    for key in ("titel", "Title", "tittle"):
+        assert f"passage 0 has the key '{key}'" in run(**{key: "Mill"})[0]
