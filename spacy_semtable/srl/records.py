@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-VERB, NOUN, ADJECTIVE = KINDS = ("verb", "noun", "adjective")
+KINDS = ("verb", "noun", "adjective")
+VERB = KINDS[0]
 
 
 class Argument(NamedTuple):
