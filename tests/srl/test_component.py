@@ -48,6 +48,12 @@ def test_it_splits_sentences_where_none_are_set(srl_nlp):
     assert [len(sentence._.srl_frames) for sentence in doc.sents] == [1, 0, 1]
 
 
+@pytest.mark.xfail(strict=True, reason="The labeller reads a verb that ends a sentence as a noun.")
+def test_it_finds_verbs_without_an_object(srl_nlp):
+    doc = srl_nlp("Dr. Valk sails. Green paint.\n- Ada sings")
+    assert [len(sentence._.srl_frames) for sentence in doc.sents] == [1, 0, 1]
+
+
 def test_it_follows_given_boundaries(srl_nlp):
     words, starts = "We ate She sang".split(), [True, False, True, False]
     doc = srl_nlp(Doc(srl_nlp.vocab, words, sent_starts=starts))

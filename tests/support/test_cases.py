@@ -25,8 +25,6 @@ FACTS = dict.fromkeys(
     "comparison": [(0, 0), (2, 0)],
     "verbless-query": [(0, 0)],
 }
-# Sentences that a case neither asks for nor rules out.
-ALLOWED = {"list-and-heading": [(0, 0), (0, 3)], "pronoun": [(1, 0)]}
 ERRORS = {
     "empty-question": (ValueError, "question is empty"),
     "passages-as-string": (TypeError, "passages must be a list"),
@@ -44,7 +42,7 @@ def run(default_nlp, answer):
 
 @pytest.mark.parametrize("name", [name for name in CASES if name not in ERRORS])
 def test_case(run, keys, name):
-    assert [key for key in keys(run(name)) if key not in ALLOWED.get(name, ())] == FACTS[name]
+    assert keys(run(name)) == FACTS[name]
 
 
 @pytest.mark.parametrize("name", ERRORS)

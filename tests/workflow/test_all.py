@@ -24,7 +24,7 @@ def test_the_trained_pipeline_is_a_useful_one(sample_run, trained):
     scores = srsly.read_json(sample_run[0] / "metrics/dev.json")
     assert scores["all_passages"]["questions"] == 15
     for each in scores.values():
-        assert each["f1"] > max(0.5, *(baseline["f1"] for baseline in each["baselines"].values()))
+        assert each["f1"] > max(0.7, *(baseline["f1"] for baseline in each["baselines"].values()))
     passages = ["Rye bread is dark.", "Ines Valk designed the Orla Bridge. It is 90 m long."]
     doc = trained(make_question_doc(trained, "Who designed the Orla Bridge?", passages))
     assert [fact.text for fact in doc._.supporting_facts] == ["Ines Valk designed the Orla Bridge."]

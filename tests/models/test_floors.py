@@ -1,0 +1,34 @@
+"""The least accuracy of the shipped weights, on questions that no model was trained on."""
+
+from pathlib import Path
+
+import pytest
+import torch
+
+from spacy_semtable.corpus.evaluation import evaluate
+from spacy_semtable.corpus.questions import read_questions
+
+ROOT = Path(__file__).parents[2]
+SETS = {"two hops": "assets/sample/train.jsonl", "company": "benchmarks/data/company.jsonl"}
+FLOORS = {
+    ("default", "two hops"): 0.66,
+    ("default", "company"): 0.68,
+    ("fast", "two hops"): 0.68,
+    ("fast", "company"): 0.28,
+}
+
+
+def f1(nlp, name):
+    return evaluate(nlp, read_questions(ROOT / SETS[name])).summary()["f1"]
+
+
+@pytest.mark.parametrize(("model", "name"), FLOORS)
+def test_shipped_weights_reach_the_floor_and_random_ones_do_not(build, model, name):
+    nlp = build("semtable_support", pretrained=model)
+    assert f1(nlp, name) >= FLOORS[model, name]
+    weights = nlp.get_pipe("semtable_support")._weights
+    torch.manual_seed(0)
+    for parameter in weights.model.cnn.parameters():
+        torch.nn.init.normal_(parameter, std=0.1)
+    weights.changed()
+    assert f1(nlp, name) < FLOORS[model, name]
