@@ -51,14 +51,14 @@ commands:
     no_skip: true
     script:
       - >-
-        python -m spacy_semtable.workflow fetch '${vars.corpus}' --config '${vars.config}'
+        python -m spacy_semtable.training fetch '${vars.corpus}' --config '${vars.config}'
         --labeller '${vars.labeller}' --code '${vars.code}'
     outputs: [corpus/manifest.json, corpus/inputs.json]
 
   - name: convert
     help: "Hold out a slice of the training questions for tuning, and vary the rest"
     script:
-      - python -m spacy_semtable.workflow convert --config '${vars.config}' --limit ${vars.limit}
+      - python -m spacy_semtable.training convert --config '${vars.config}' --limit ${vars.limit}
     deps: [corpus/manifest.json, corpus/inputs.json]
     outputs: [corpus/train.jsonl, corpus/tune.jsonl]
 
@@ -66,7 +66,7 @@ commands:
     help: "Label each sentence once, and write Docs with their frames"
     script:
       - >-
-        python -m spacy_semtable.workflow annotate --config '${vars.config}'
+        python -m spacy_semtable.training annotate --config '${vars.config}'
         --labeller '${vars.labeller}' --encoder '${vars.encoder}' --ner '${vars.ner}'
         --gpu ${vars.gpu}
     deps: [corpus/inputs.json, corpus/train.jsonl, corpus/tune.jsonl]
@@ -76,7 +76,7 @@ commands:
     help: "Train, then calibrate the scores and choose the threshold on the held-out slice"
     script:
       - >-
-        python -m spacy_semtable.workflow train --config '${vars.config}'
+        python -m spacy_semtable.training train --config '${vars.config}'
         --labeller '${vars.labeller}' --encoder '${vars.encoder}' --ner '${vars.ner}'
         --code '${vars.code}' --gpu ${vars.gpu}
     deps: [corpus/inputs.json, corpus/train.spacy, corpus/tune.spacy]
@@ -85,7 +85,7 @@ commands:
   - name: evaluate
     help: "Score the dev questions, with all their passages and with the gold ones only"
     script:
-      - python -m spacy_semtable.workflow evaluate --code '${vars.code}' --gpu ${vars.gpu}
+      - python -m spacy_semtable.training evaluate --code '${vars.code}' --gpu ${vars.gpu}
     deps: [corpus/manifest.json, training/model-best]
     outputs: [metrics/dev.json]
 
@@ -93,20 +93,20 @@ commands:
     help: "Build a wheel of the trained pipeline"
     no_skip: true
     script:
-      - python -m spacy_semtable.workflow package --code '${vars.code}'
+      - python -m spacy_semtable.training package --code '${vars.code}'
     deps: [corpus/manifest.json, training/model-best]
 
   - name: fetch-srl
     help: "Fetch and verify PropBank's sentences"
     no_skip: true
     script:
-      - python -m spacy_semtable.workflow fetch-srl '${vars.srl_corpus}'
+      - python -m spacy_semtable.training fetch-srl '${vars.srl_corpus}'
     outputs: [corpus/propbank/manifest.json]
 
   - name: convert-srl
     help: "Write them as Docs, holding out a slice for tuning"
     script:
-      - python -m spacy_semtable.workflow convert-srl
+      - python -m spacy_semtable.training convert-srl
     deps: [corpus/propbank/manifest.json]
     outputs: [corpus/srl]
 
@@ -123,14 +123,14 @@ commands:
     help: "Write its head and its change to the encoder as one small file"
     no_skip: true
     script:
-      - python -m spacy_semtable.workflow export-srl '${vars.weights}' --encoder '${vars.encoder}'
+      - python -m spacy_semtable.training export-srl '${vars.weights}' --encoder '${vars.encoder}'
     deps: [training/srl/model-last]
 
   - name: evaluate-srl
     help: "Score that file on EWT's dev and test sets"
     no_skip: true
     script:
-      - python -m spacy_semtable.workflow evaluate-srl '${vars.weights}' --encoder '${vars.encoder}'
+      - python -m spacy_semtable.training evaluate-srl '${vars.weights}' --encoder '${vars.encoder}'
     deps: [corpus/propbank/manifest.json]
     outputs: [metrics/srl.json]
 
@@ -139,16 +139,16 @@ commands:
     no_skip: true
     script:
       - >-
-        python -m spacy_semtable.workflow fetch '${vars.corpus}' --mix --folder corpus/mix
+        python -m spacy_semtable.training fetch '${vars.corpus}' --mix --folder corpus/mix
         --labeller '${vars.labeller}'
     outputs: [corpus/mix/manifest.json, corpus/mix/inputs.json]
 
   - name: annotate-mix
     help: "Convert and label them"
     script:
-      - python -m spacy_semtable.workflow convert --folder corpus/mix --limit ${vars.limit}
+      - python -m spacy_semtable.training convert --folder corpus/mix --limit ${vars.limit}
       - >-
-        python -m spacy_semtable.workflow annotate --folder corpus/mix
+        python -m spacy_semtable.training annotate --folder corpus/mix
         --labeller '${vars.labeller}' --encoder '${vars.encoder}' --gpu ${vars.gpu}
     deps: [corpus/mix/manifest.json, corpus/mix/inputs.json]
     outputs: [corpus/mix/train.spacy, corpus/mix/tune.spacy]
@@ -158,7 +158,7 @@ commands:
     no_skip: true
     script:
       - >-
-        python -m spacy_semtable.workflow rebuild '${vars.weights}' --folder corpus/mix
+        python -m spacy_semtable.training rebuild '${vars.weights}' --folder corpus/mix
         --labeller '${vars.labeller}' --encoder '${vars.encoder}' --gpu ${vars.gpu}
     deps: [corpus/mix/train.spacy, corpus/mix/tune.spacy]
 
@@ -167,7 +167,7 @@ commands:
     no_skip: true
     script:
       - >-
-        python -m spacy_semtable.workflow reproduce --only '${vars.paper_only}'
+        python -m spacy_semtable.training reproduce --only '${vars.paper_only}'
         --seeds ${vars.paper_seeds} --epochs ${vars.paper_epochs} --sizes '${vars.paper_sizes}'
         --bert '${vars.paper_bert}' --variant '${vars.paper_variant}' --limit ${vars.limit}
         --labeller '${vars.labeller}' --encoder '${vars.encoder}' --ner '${vars.ner}'
@@ -180,7 +180,7 @@ commands:
 #   group    what the file is for
 #   sha256   of the download, as other projects recorded it. An asset without one has no recorded
 #            hash, and is pinned by the commit in its address
-#   content  digests of the files converted from it (see content_digest in corpus/download.py)
+#   content  digests of the files converted from it (see content_digest in data/download.py)
 #   strict   other content is an error. Without it, a warning: those converters have not been run
 #            on the whole upstream file
 # Archives come from codeload.github.com, because spaCy rewrites github.com addresses.

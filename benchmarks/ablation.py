@@ -20,16 +20,21 @@ from spacy.util import fix_random_seed, minibatch
 from suites import NO_ANSWER, read_suites
 
 from spacy_semtable import make_question_doc
-from spacy_semtable.corpus.questions import Question, read_questions
-from spacy_semtable.support.base import Arrays, Solved, join
+from spacy_semtable.data.questions import Question, read_questions
+from spacy_semtable.engine import Engine, Settings, find_support
+from spacy_semtable.models.base import Arrays, GoldQuestion, join
+from spacy_semtable.models.cnn import RoleCNN
+from spacy_semtable.models.lexical.model import LexicalModel
 from spacy_semtable.support.calibration import calibrate
-from spacy_semtable.support.default_model import DefaultModel
-from spacy_semtable.support.loading import find_support, load_pipeline
-from spacy_semtable.support.role_cnn import RoleCNN
+from spacy_semtable.support.examples import truths
 from spacy_semtable.support.scorer import Outcome, sentence_namer, summarise
-from spacy_semtable.support.training import truths
-from spacy_semtable.tables.channels import CHANNEL_SLICES, CHANNELS, PLAIN_COLUMNS, ROLE_COLUMNS
-from spacy_semtable.workflow.settings import STORE, read_config
+from spacy_semtable.tables.features import (
+    CHANNEL_SLICES,
+    CHANNELS,
+    PLAIN_COLUMNS,
+    ROLE_COLUMNS,
+)
+from spacy_semtable.training.settings import STORE, read_config
 
 Change = Callable[[np.ndarray], np.ndarray]
 
@@ -80,7 +85,7 @@ VARIANTS: dict[str, tuple[str, Change]] = {
 
 
 def tabulate(model: str, sets: dict[str, Iterable[Question]]) -> dict[str, list[Tabled]]:
-    nlp = load_pipeline(model, store=STORE)
+    nlp = Engine(Settings(model=model, store=STORE)).nlp
     pipe, found = find_support(nlp), {name: [] for name in sets}
     for name, questions in sets.items():
         for q in questions:
@@ -92,7 +97,7 @@ def tabulate(model: str, sets: dict[str, Iterable[Question]]) -> dict[str, list[
             found[name].append(
                 Tabled(
                     pipe._weights.loaded().tabulate(choice).inputs,
-                    truths(article, Solved(doc, article.layout, real)),
+                    truths(article, GoldQuestion(doc, article.layout, real)),
                     [namer((s.passage, s.index)) for s in article.sentences],
                     frozenset(map(namer, q.facts)),
                 )
@@ -101,7 +106,7 @@ def tabulate(model: str, sets: dict[str, Iterable[Question]]) -> dict[str, list[
 
 
 @torch.no_grad()
-def predict(model: DefaultModel, questions: list[Tabled]) -> list[Outcome]:
+def predict(model: LexicalModel, questions: list[Tabled]) -> list[Outcome]:
     outcomes = []
     for batch in minibatch(questions, 64):
         logits, _ = model.complete(model.tensors(join([each.inputs for each in batch])))
@@ -112,7 +117,7 @@ def predict(model: DefaultModel, questions: list[Tabled]) -> list[Outcome]:
     return outcomes
 
 
-def train(shipped: DefaultModel, sets: dict[str, list[Tabled]], seed: int) -> DefaultModel:
+def train(shipped: LexicalModel, sets: dict[str, list[Tabled]], seed: int) -> LexicalModel:
     fix_random_seed(seed)
     config, questions = read_config("default"), [q for q in sets["train"] if q.names]
     epochs, size = config["workflow"]["epochs"], config["training"]["batcher"]["size"]
@@ -145,7 +150,7 @@ def train(shipped: DefaultModel, sets: dict[str, list[Tabled]], seed: int) -> De
 
 
 def report(name: str, model: str, sets: dict[str, list[Tabled]], seeds: int) -> None:
-    shipped = find_support(load_pipeline(model))._weights.loaded()
+    shipped = find_support(Engine(Settings(model=model)).nlp)._weights.loaded()
     models = [train(shipped, sets, seed) for seed in range(seeds)]
     for test in (test for test in sets if test != "train"):
         runs = [summarise(predict(each, sets[test])) for each in models]

@@ -8,10 +8,10 @@ from peer import CrossEncoder
 from suites import NO_ANSWER, read_suites
 
 from spacy_semtable import make_question_doc
-from spacy_semtable.corpus.evaluation import evaluate
-from spacy_semtable.corpus.questions import Question
+from spacy_semtable.data.evaluation import evaluate
+from spacy_semtable.data.questions import Question
 from spacy_semtable.document.layout import read_layout
-from spacy_semtable.support.loading import load_pipeline
+from spacy_semtable.engine import Engine, Settings
 from spacy_semtable.support.scorer import Outcome, sentence_namer, summarise
 
 _PEER_QUESTIONS = 200
@@ -22,7 +22,7 @@ def pair(scores: dict[str, float]) -> str:
 
 
 def score_model(model: str, suites: dict[str, list[Question]]) -> None:
-    nlp = load_pipeline(model)
+    nlp = Engine(Settings(model=model)).nlp
     print("| Test | Questions | F1 / EM | Calibration error | First sentences |")
     for name, questions in suites.items():
         scores = evaluate(nlp, questions).summary()

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from spacy_semtable.corpus.questions import read_questions
+from spacy_semtable.data.questions import read_questions
 
 SIZES = (10, 2000)
 

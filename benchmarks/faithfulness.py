@@ -13,12 +13,12 @@ from pathlib import Path
 import numpy as np
 import torch
 from spacy.language import Language
+from spacy_semtable.tables.lexical.names import CHANNEL_SLICES
 
 from spacy_semtable import Fact, Reason, make_question_doc
-from spacy_semtable.corpus.questions import Question, read_questions
+from spacy_semtable.data.questions import Question, read_questions
+from spacy_semtable.engine import Engine, Settings, find_support
 from spacy_semtable.support.attribution import Scored
-from spacy_semtable.support.loading import find_support, load_pipeline
-from spacy_semtable.tables.channels import CHANNEL_SLICES
 
 NEUTRAL = "something"
 _DRAWS = 10
@@ -65,7 +65,7 @@ def main() -> None:
     parser.add_argument("--model", default="default")
     parser.add_argument("--facts", type=int, default=500)
     options = parser.parse_args()
-    nlp, rng = load_pipeline(options.model), random.Random(0)
+    nlp, rng = Engine(Settings(model=options.model)).nlp, random.Random(0)
     pipe, cells, words, errors, first = find_support(nlp), [], [], [], []
     for question in read_questions(options.questions):
         doc = make_question_doc(nlp, question.text, question.passages)

@@ -23,7 +23,7 @@ import psutil
 import pyarrow
 import pyarrow.parquet
 
-from spacy_semtable.corpus.questions import read_questions
+from spacy_semtable.data.questions import read_questions
 
 COMMAND = [sys.executable, "-m", "spacy_semtable.cli"]
 ENVIRONMENT = os.environ | {"OMP_NUM_THREADS": "1"}

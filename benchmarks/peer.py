@@ -3,7 +3,7 @@
 import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-from spacy_semtable.corpus.questions import Question
+from spacy_semtable.data.questions import Question
 from spacy_semtable.document.layout import Key
 
 NAME = "cross-encoder/ms-marco-MiniLM-L6-v2"

@@ -13,8 +13,8 @@ import srsly
 from peer import CrossEncoder
 
 from spacy_semtable import make_question_doc
-from spacy_semtable.corpus.questions import read_questions
-from spacy_semtable.support.loading import load_pipeline
+from spacy_semtable.data.questions import read_questions
+from spacy_semtable.engine import Engine, Settings
 
 SETTINGS = [("default", None), ("default", 0.1), ("fast", None)]
 
@@ -26,7 +26,10 @@ def main() -> None:
     options = parser.parse_args()
     answers = {record["_id"]: record["answer"] for record in srsly.read_json(options.questions)}
     asked = [q for q in read_questions(options.questions) if answers[q.id] not in ("yes", "no")]
-    peer, pipelines = CrossEncoder(), {model: load_pipeline(model) for model, _ in SETTINGS}
+    peer, pipelines = (
+        CrossEncoder(),
+        {model: Engine(Settings(model=model)).nlp for model, _ in SETTINGS},
+    )
     rows: dict[tuple[str, float | None], list] = {setting: [] for setting in SETTINGS}
     for question in asked[: options.count]:
         texts = {

@@ -22,9 +22,9 @@ from typing import Any
 import torch
 
 from spacy_semtable import make_question_doc
-from spacy_semtable.corpus.questions import Question, read_questions
-from spacy_semtable.document import limits
-from spacy_semtable.support.loading import load_pipeline
+from spacy_semtable.data.questions import Question, read_questions
+from spacy_semtable.engine import Engine, Settings
+from spacy_semtable.text import limits
 
 Input = tuple[str, list[Any]]  # a question and its passages
 RUNS = (15, 5, 3)  # for each size of a series
@@ -102,7 +102,7 @@ def peak_megabytes() -> float:
 def run_series(name: str, path: Path, model: str) -> None:
     torch.set_num_threads(1)
     random.seed(0)
-    inputs, nlp = Inputs(path), load_pipeline(model)
+    inputs, nlp = Inputs(path), Engine(Settings(model=model)).nlp
     make, (label, sizes) = getattr(inputs, name), SERIES[name]
 
     def answer(question: str, passages: list[Any]) -> None:
@@ -126,7 +126,7 @@ def run_series(name: str, path: Path, model: str) -> None:
 
 def time_refusals(model: str) -> None:
     """Each input is twice its limit."""
-    nlp = load_pipeline(model)
+    nlp = Engine(Settings(model=model)).nlp
 
     def refuse(work: Callable[..., Any], *arguments: Any) -> None:
         start = time.process_time()

@@ -15,13 +15,13 @@ import torch
 from peer import CrossEncoder
 
 from spacy_semtable import make_question_doc
-from spacy_semtable.corpus.questions import Question, read_questions
+from spacy_semtable.data.questions import Question, read_questions
 from spacy_semtable.document.layout import Key
+from spacy_semtable.engine import Engine, Settings
 from spacy_semtable.jobs.index import Indexer, Item
 from spacy_semtable.srl.store import Store
-from spacy_semtable.support.loading import load_pipeline
 from spacy_semtable.support.scorer import Outcome, summarise
-from spacy_semtable.tables.words import term
+from spacy_semtable.text.words import term
 
 PEER = "cross-encoder"
 _WARM_UP, _BLOCK = 20, 20
@@ -29,7 +29,7 @@ System = Callable[[Question], list[Key]]
 
 
 def ours(model: str, store: Path | None = None) -> System:
-    nlp = load_pipeline(model, store=store)
+    nlp = Engine(Settings(model=model, store=store)).nlp
     # One passage on its own makes the default model load its second encoder.
     nlp(make_question_doc(nlp, "Who ran?", ["Tom ran."]))
 
@@ -97,7 +97,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         store = Path(folder, "store.sqlite")
         passages = (Item(None, p) for question in questions for p in question.passages)
-        Indexer("default", None).add(passages, Store(store))
+        Indexer(Settings()).add(passages, Store(store))
         systems = {
             PEER: lambda question: peer.rank(question)[:2],
             "default": ours("default"),

@@ -32,7 +32,7 @@ def timed(work: Callable[[], Any]) -> tuple[float, Any]:
 
 
 def sample(path: Path, count: int) -> list[str]:
-    from spacy_semtable.corpus.questions import read_questions
+    from spacy_semtable.data.questions import read_questions
 
     passages = (passage for question in read_questions(path) for passage in question.passages)
     found = sorted({p.text[start:end] for p in passages for start, end in p.sentences} - {""})

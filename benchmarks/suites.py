@@ -4,10 +4,10 @@ import random
 from dataclasses import replace
 from pathlib import Path
 
-from spacy_semtable.corpus.questions import Question, read_questions
-from spacy_semtable.corpus.variants import joined, strangers, unanswerable, untitled
+from spacy_semtable.data.questions import Question, read_questions
+from spacy_semtable.data.variants import joined, strangers, unanswerable, untitled
 from spacy_semtable.document.passages import Passage
-from spacy_semtable.workflow.prepare import REPORTED
+from spacy_semtable.training.prepare import REPORTED
 
 COMPANY = Path(__file__).parent / "data" / "company.jsonl"
 NO_ANSWER = "No answer there"

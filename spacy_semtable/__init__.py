@@ -2,16 +2,22 @@
 
 Each folder imports only those above it:
 
-    document/      questions, passages and sentences in a Doc
+    text/          words, stems and sentences
+    document/      questions, passages and sections in a Doc
+    encoder/       fetching, checking and running pretrained models
     srl/           frames, the labeller and the passage store
-    tables/        role tables
-    support/       the shortlist, the networks, facts and reasons
+    retrieve/      the shortlist
+    tables/        role tables, and the features that fill them
+    models/        each model's prepare step and network
+    support/       the pipe, facts and reasons
+    ingest/        users' files as passages
+    engine.py      Settings and Engine: the one caller of the pipeline
+    data/          question files, public sets and training examples
     display/       terminal and HTML views
-    corpus/        readers, downloads and training examples
     jobs/          long runs over files
     integrations/  LangChain, LlamaIndex, Haystack and Ray
     cli/           the `semtable` command
-    workflow/      the steps of project.yml
+    training/      the steps of project.yml
 """
 
 from .display.displacy import displacy_frames

@@ -41,8 +41,8 @@ class PartedPipe(TrainablePipe):
                 scratch.write_bytes(data)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        files = (Path(path) / name for name in ("labeller", "encoder", "support"))
-        self._load_parts({file.name: file.read_bytes() for file in files if file.exists()})
+        files = (file for file in Path(path).glob("*") if file.is_file() and file.name.isalpha())
+        self._load_parts({file.name: file.read_bytes() for file in files})
         return self
 
     def _each_batch(

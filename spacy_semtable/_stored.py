@@ -12,6 +12,12 @@ import srsly
 from torch import Tensor
 
 SHIPPED = Path(__file__).parent / "weights"
+DEFAULT = "default"
+# The file in SHIPPED that each name stands for.
+SHIPPED_NAMES = {
+    "labeller": {DEFAULT: "labeller"},
+    "support": {DEFAULT: "lexical", "lexical": "lexical", "fast": "fast"},
+}
 
 
 def check_version(what: str, found: Any, newest: int) -> None:
@@ -83,14 +89,14 @@ def replacing(path: Path) -> Iterator[Path]:
 
 def find_weights(source: str, kind: str) -> Path:
     """The file behind a `pretrained` setting: shipped weights, a file, or a pipeline's folder."""
-    shipped = {"labeller": {"default": "labeller"}, "support": {n: n for n in ("default", "fast")}}
-    if source in shipped[kind]:
-        return SHIPPED / f"{shipped[kind][source]}.safetensors"
+    shipped = SHIPPED_NAMES[kind]
+    if source in shipped:
+        return SHIPPED / f"{shipped[source]}.safetensors"
     path = Path(source).expanduser()
     for found in (path, path / kind, *sorted(path.glob(f"*/{kind}"))):
         if found.is_file():
             return found
     raise OSError(
-        f"No {kind} weights at '{source}'. Give {' or '.join(map(repr, shipped[kind]))}, a "
+        f"No {kind} weights at '{source}'. Give {', '.join(map(repr, shipped))}, a "
         ".safetensors file, or the folder of a saved pipeline."
     )

@@ -8,7 +8,7 @@ from pathlib import Path
 import spacy_semtable
 
 PACKAGE = Path(spacy_semtable.__file__).parent
-ORDER = re.findall(r"^    (\w+)/", spacy_semtable.__doc__, re.MULTILINE)
+ORDER = re.findall(r"^    (\w+)(?:/|\.py)", spacy_semtable.__doc__, re.MULTILINE)
 
 
 def imported_folders(file):
@@ -20,14 +20,15 @@ def imported_folders(file):
 
 
 def test_every_folder_has_its_place():
-    assert sorted(ORDER) == sorted(file.parent.name for file in PACKAGE.glob("*/__init__.py"))
+    folders = [file.parent for file in PACKAGE.glob("*/__init__.py")]
+    assert sorted(ORDER) == sorted(path.stem for path in [*folders, *PACKAGE.glob("[a-z]*.py")])
 
 
 def test_no_import_runs_against_the_flow():
     uses = {
         (folder, other)
         for folder in ORDER
-        for file in (PACKAGE / folder).rglob("*.py")
+        for file in [*(PACKAGE / folder).rglob("*.py"), *PACKAGE.glob(f"{folder}.py")]
         for other in imported_folders(file)
     }
     assert ("tables", "srl") in uses

@@ -8,13 +8,14 @@ import typer
 from rich.console import Console
 from spacy.tokens import Doc
 
-from ..corpus.texts import SUFFIXES, read_texts
+from .._stored import DEFAULT
 from ..display.labels import fact_line
 from ..display.page import render
 from ..display.terminal import print_facts
-from ..document.layout import make_question_doc, read_layout
+from ..document.layout import read_layout
+from ..engine import Engine, Settings
+from ..ingest.texts import SUFFIXES, read_texts
 from ..jobs.files import check_output, writing
-from ..support.loading import load_pipeline
 from .common import Encoder, MinFacts, Model, StorePath, Threshold, TopK
 
 
@@ -31,7 +32,7 @@ def ask(
     threshold: Threshold = None,
     top_k: TopK = None,
     min_facts: MinFacts = None,
-    model: Model = "default",
+    model: Model = DEFAULT,
     encoder: Encoder = None,
     store: StorePath = None,
 ) -> None:
@@ -40,10 +41,15 @@ def ask(
         raise ValueError(f"--html would overwrite {html}. Give it the page's name: --html out.html")
     check_output(html, *files or [])
     passages = read_texts(files or [])
-    nlp = load_pipeline(
-        model, encoder=encoder, store=store, threshold=threshold, top_k=top_k, min_facts=min_facts
+    settings = Settings(
+        model=model,
+        encoder=encoder,
+        store=store,
+        threshold=threshold,
+        top_k=top_k,
+        min_facts=min_facts,
     )
-    doc = nlp(make_question_doc(nlp, question, passages))
+    doc = Engine(settings).ask(question, passages)
     if as_json:
         print(json.dumps({"question": question, "facts": _records(doc)}))
     else:

@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Annotated, TypeVar
 
 import typer
+from pydantic import ValidationError
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 T = TypeVar("T")
 
-Model = Annotated[str, typer.Option(help="default, fast, or a pipeline's name or folder.")]
+Model = Annotated[str, typer.Option(help="default, lexical, fast, or a pipeline's name or folder.")]
 Encoder = Annotated[str | None, typer.Option(help="The base encoder's name or local folder.")]
 StorePath = Annotated[Path | None, typer.Option(help="A store made by `semtable index`.")]
 GoldOnly = Annotated[
@@ -36,6 +37,9 @@ def run(app: typer.Typer) -> None:
     """A user's mistake is a ValueError or an OSError, and ends in one line with no traceback."""
     try:
         app()
+    except ValidationError as error:
+        first = error.errors()[0]
+        message = f"{first['loc'][0]}: {first['msg']}."
     except (ValueError, OSError) as error:
         named = isinstance(error, OSError) and error.filename and error.strerror
         message = f"{error.filename}: {error.strerror}." if named else str(error)  # type: ignore[union-attr]

@@ -10,11 +10,12 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ..corpus.evaluation import Evaluation, answered
-from ..corpus.questions import Question, count_entries, read_entries
+from .._stored import DEFAULT
+from ..data.evaluation import Evaluation, answered
+from ..data.questions import Question, count_entries, read_entries
 from ..display.errors import Mistake, render_errors
+from ..engine import Engine, Settings
 from ..jobs.files import check_output, is_stream, writing
-from ..support.loading import load_pipeline
 from .common import Encoder, GoldOnly, MinFacts, Model, StorePath, Threshold, TopK, track
 
 _MOST_MISTAKES = 50
@@ -34,7 +35,7 @@ def evaluate(
     html: Annotated[
         Path | None, typer.Option(metavar="OUT", help="Also write a page of the errors.")
     ] = None,
-    model: Model = "default",
+    model: Model = DEFAULT,
     encoder: Encoder = None,
     store: StorePath = None,
     threshold: Threshold = None,
@@ -44,9 +45,15 @@ def evaluate(
     """Score a model on questions with gold facts, beside trivial baselines."""
     check_output(html, file, store)
     total = None if is_stream(file) else count_entries(file)
-    nlp = load_pipeline(
-        model, encoder=encoder, store=store, threshold=threshold, top_k=top_k, min_facts=min_facts
+    settings = Settings(
+        model=model,
+        encoder=encoder,
+        store=store,
+        threshold=threshold,
+        top_k=top_k,
+        min_facts=min_facts,
     )
+    nlp = Engine(settings).nlp
     evaluation, mistakes = Evaluation(), list[Mistake]()
     questions = labelled_questions(file, gold_only)
     for question, doc in track(answered(nlp, questions), "Evaluating", total):

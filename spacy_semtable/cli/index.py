@@ -6,6 +6,8 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from .._stored import DEFAULT
+from ..engine import Settings
 from ..jobs.files import check_output
 from ..jobs.index import Indexer, read_items
 from ..srl.store import Store
@@ -17,14 +19,14 @@ def index(
         list[Path], Argument(help="Question files, text and Markdown files, or folders of texts.")
     ],
     output: Annotated[Path, Option("--output", "-o", help="The store to make or add to.")],
-    model: Model = "default",
+    model: Model = DEFAULT,
     encoder: Encoder = None,
 ) -> None:
     """Label passages once, so that `--store` can skip the labeller."""
     check_output(output, *files)
     if missing := [file for file in files if not file.exists() and str(file) != "-"]:
         raise OSError(f"There is no file or folder {missing[0]}.")
-    indexer = Indexer(model, encoder)
+    indexer = Indexer(Settings(model=model, encoder=encoder))
     if not indexer.needs_store:
         typer.echo(f"The model '{model}' runs no labeller, so it needs no store.", err=True)
         return

@@ -7,11 +7,12 @@ from typing import Annotated, Literal
 import typer
 from typer import Argument, Option
 
+from .._stored import DEFAULT
 from ..integrations.ray import run_on_ray
 from ..jobs.files import is_stream
 from ..jobs.predict import Job
 from ..jobs.processes import run_in_processes
-from ..jobs.worker import Runner, Settings, run_here
+from ..jobs.worker import JobSettings, Runner, run_here
 from .common import Encoder, GoldOnly, MinFacts, Model, Output, StorePath, Threshold, TopK, track
 
 
@@ -24,7 +25,7 @@ def predict(
     format: Annotated[
         Literal["jsonl", "hotpot"], Option(help="A line for each question, or HotpotQA's file.")
     ] = "jsonl",
-    model: Model = "default",
+    model: Model = DEFAULT,
     encoder: Encoder = None,
     store: StorePath = None,
     gold_only: GoldOnly = False,
@@ -57,5 +58,14 @@ def predict(
         runner = partial(run_in_processes, workers)
     if skip_errors and rejects is None:
         rejects = Path(f"{output if output and not is_stream(output) else file.name}.rejects.jsonl")
-    settings = Settings(model, encoder, store, threshold, top_k, min_facts, gold_only, reasons)
+    settings = JobSettings(
+        model=model,
+        encoder=encoder,
+        store=store,
+        threshold=threshold,
+        top_k=top_k,
+        min_facts=min_facts,
+        gold_only=gold_only,
+        reasons=reasons,
+    )
     typer.echo(Job(file, output, rejects, format, settings, runner, track).run(resume), err=True)

@@ -8,8 +8,10 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from .._stored import DEFAULT
+from ..engine import LabellingEngine, Settings
 from ..jobs.files import check_output, writing
-from ..jobs.frames import Labelling, label_text
+from ..jobs.frames import label_text
 from .common import Encoder, Output, track
 
 
@@ -24,17 +26,18 @@ def srl(
     ] = None,
     model: Annotated[
         str, Option(help="default, a pipeline, a labeller's weights or an AllenNLP archive.")
-    ] = "default",
+    ] = DEFAULT,
     encoder: Encoder = None,
     rolesets: Annotated[str | None, Option(help="A rolesets.json with PropBank's names.")] = None,
 ) -> None:
     """Find the predicates and arguments of every sentence in a text."""
     check_output(output, file)
-    labelling = Labelling(model, encoder, predicates, rolesets)
+    settings = Settings(model=model, encoder=encoder)
+    engine = LabellingEngine(settings, predicates=predicates, rolesets=rolesets)
     source = sys.stdin.buffer if str(file) == "-" else file.open("rb")
     with io.TextIOWrapper(source, "utf-8-sig", newline="") as text, writing(output) as out:
         try:
-            for record in track(label_text(text, labelling, format == "allennlp"), "Labelling"):
+            for record in track(label_text(text, engine, format == "allennlp"), "Labelling"):
                 print(json.dumps(record), file=out)
         except UnicodeDecodeError:
             name = "The input" if str(file) == "-" else file

@@ -7,8 +7,8 @@ from spacy.tokens import Span
 
 from ..support.facts import Fact, Reason
 from ..tables.matchers import content_words
-from ..tables.paper import TABLES
-from ..tables.words import find_terms
+from ..tables.paper.binary import TABLES
+from ..text.words import find_terms
 
 _LONGEST = 12
 

@@ -12,9 +12,9 @@ from ..support.facts import Fact, Reason
 from ..tables.article import Article
 from ..tables.extension import SentenceTables
 from ..tables.matchers import content_words
-from ..tables.paper import TABLES, PaperTables
+from ..tables.paper.binary import TABLES, PaperTables
 from ..tables.roles import ROLES
-from ..tables.words import find_words
+from ..text.words import find_words
 
 _SIDES = {"q": "the question", "sent": "this sentence", "a": "the passages"}
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from ..document.layout import Place
+from ..document.layout import PassageOffsets
 from ..srl.names import base_role
 from ..support.facts import Fact
 
@@ -16,12 +16,12 @@ def printable(text: str) -> str:
     return _CONTROL.sub("\ufffd", _SPACE.sub(" ", text))
 
 
-def fact_line(fact: Fact, text: str, place: Place) -> int:
+def fact_line(fact: Fact, text: str, place: PassageOffsets) -> int:
     """The line that a fact starts on, in a passage from `read_texts`."""
     return fact.meta["line"] + text.count("\n", place.start, place.start + fact.start_char)
 
 
-def location(fact: Fact, text: str, place: Place) -> str:
+def location(fact: Fact, text: str, place: PassageOffsets) -> str:
     """Such as "notes.md:12", or "" where the passage's meta does not say."""
     meta = fact.meta if isinstance(fact.meta, Mapping) else {}
     known = "file" in meta and isinstance(meta.get("line"), int)

@@ -12,9 +12,9 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from .._stored import check_version
-from . import limits
+from ..text import limits
+from ..text.sentences import split_sentences, trimmed
 from .passages import read_passages, read_question
-from .sentences import split_sentences, trimmed
 from .tokens import tokenise
 
 _KEY, _VERSION = "semtable.layout", 1
@@ -26,7 +26,7 @@ Key = tuple[int, int]  # (passage index, sentence index)
 
 
 @dataclass(frozen=True)
-class Place:
+class PassageOffsets:
     """A passage in a Doc. Offsets count the Doc's characters; a blank sentence is empty."""
 
     start: int
@@ -40,7 +40,7 @@ class Place:
 @dataclass(frozen=True)
 class Layout:
     question: list[Offsets]  # its sentences
-    passages: list[Place]
+    passages: list[PassageOffsets]
 
     def sentences(self) -> list[Offsets]:
         """Every sentence that is not blank, the question's first."""
@@ -61,7 +61,7 @@ def make_question_doc(nlp: Language, question: str, passages: Iterable[Any]) -> 
         start = at + len(_GAP)
         at = start + len(passage.text)
         sentences = [(start + i, start + j) for i, j in passage.sentences]
-        places.append(Place(start, at, sentences, passage.title, passage.id, passage.meta))
+        places.append(PassageOffsets(start, at, sentences, passage.title, passage.id, passage.meta))
     layout = Layout(split_sentences(question), places)
     starts = [start for start, _ in layout.sentences()]
     doc = tokenise(nlp, _GAP.join([question, *(passage.text for passage in read)]), starts)
@@ -82,7 +82,9 @@ def read_layout(doc: Doc) -> Layout | None:
         return None
     check_version("a Doc's passages", stored.get("version"), _VERSION)
     question, passages = json.loads(stored["json"])
-    places = [Place(i, j, [(a, b) for a, b in found], *rest) for i, j, found, *rest in passages]
+    places = [
+        PassageOffsets(i, j, [(a, b) for a, b in found], *rest) for i, j, found, *rest in passages
+    ]
     return Layout([(a, b) for a, b in question], places)
 
 
@@ -103,7 +105,9 @@ def find_layout(doc: Doc) -> Layout | None:
         groups[-1].append((start, end))
         before = end
     limits.check("The text", len(groups), limits.PASSAGES, "passages")
-    return Layout(sentences[:1], [Place(group[0][0], group[-1][1], group) for group in groups])
+    return Layout(
+        sentences[:1], [PassageOffsets(group[0][0], group[-1][1], group) for group in groups]
+    )
 
 
 def find_sentences(doc: Doc) -> list[Offsets]:

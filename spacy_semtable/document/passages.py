@@ -8,8 +8,8 @@ from functools import cached_property
 from itertools import accumulate, islice
 from typing import Any
 
-from . import limits
-from .sentences import split_sentences, trimmed
+from ..text import limits
+from ..text.sentences import split_sentences, trimmed
 
 _KEYS = ("text", "sentences", "title", "id", "meta")
 

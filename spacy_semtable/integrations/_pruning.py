@@ -1,28 +1,19 @@
 """What the RAG adapters share: their settings, and cutting documents down to their facts."""
 
 import os
-import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import groupby, pairwise
-from pathlib import Path, PureWindowsPath
-from typing import Annotated, Any
+from pathlib import PureWindowsPath
+from typing import Any
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
-from spacy.language import Language
-
-from ..document.layout import make_question_doc
+from ..engine import Engine, Settings, selection_of
 from ..support.facts import Fact
-from ..support.loading import find_support, load_pipeline
 
 FACTS_KEY = "supporting_facts"
 _PATH_KEYS = ("file_path", "source")
 TITLE_KEYS = ("title", "document_title", "file_name", "filename", *_PATH_KEYS)
-_LOADING = threading.Lock()
-
-_Name = Annotated[str | Path, AfterValidator(os.fspath)]  # a string fits in JSON and YAML
 
 
 @contextmanager
@@ -34,17 +25,7 @@ def needs_extra(extra: str) -> Iterator[None]:
         raise ModuleNotFoundError(f"{error}. {advice}", name=error.name) from error
 
 
-class Settings(BaseModel):
-    """A setting that is None keeps the model's own value."""
-
-    model_config = ConfigDict(extra="forbid", validate_assignment=True)
-
-    model: _Name = "default"
-    encoder: _Name | None = None
-    store: _Name | None = None
-    threshold: float | None = Field(default=None, ge=0, le=1)
-    top_k: int | None = Field(default=None, ge=0)
-    min_facts: int | None = Field(default=None, ge=0)
+class AdapterSettings(Settings):
     reasons: bool = True
     title_keys: list[str] = list(TITLE_KEYS)
 
@@ -58,21 +39,8 @@ class Pruned:
     metadata: dict[str, Any]
 
 
-def load(settings: Settings) -> Language:
-    """Adapters hold no pipeline, so they are cheap to build for each request and to pickle."""
-    with _LOADING:
-        return _load(settings.model, settings.encoder, settings.store)
-
-
-@lru_cache(maxsize=4)
-def _load(model: str, encoder: str | None, store: str | None) -> Language:
-    nlp = load_pipeline(model, encoder=encoder, store=store)
-    nlp(make_question_doc(nlp, "Who ran?", ["Tom ran."]))  # weights load at their first use
-    return nlp
-
-
 def prune(
-    settings: Settings,
+    settings: AdapterSettings,
     question: str,
     texts: Sequence[str],
     metadata: Sequence[Mapping[str, Any]],
@@ -81,16 +49,14 @@ def prune(
     """The documents that have facts, in the order given. `overrides` select for this call only."""
     if not any(text.strip() for text in texts):
         return []
-    nlp = load(settings)
-    own = [(name, getattr(settings, name)) for name in ("threshold", "top_k", "min_facts")]
-    selection = {name: value for name, value in [*own, *overrides.items()] if value is not None}
+    selection = selection_of(settings) | {k: v for k, v in overrides.items() if v is not None}
     # Ids and metadata stay out of the Doc, which takes only JSON.
     passages = [
         {"text": text, "title": _title(meta, settings.title_keys) if text.strip() else None}
         for text, meta in zip(texts, metadata, strict=True)
     ]
-    doc = make_question_doc(nlp, question, passages)
-    doc = nlp(doc, component_cfg={find_support(nlp).name: selection})
+    # Adapters hold no pipeline, so they are cheap to build for each request and to pickle.
+    doc = Engine.shared(settings).ask(question, passages, **selection)
     pruned = []
     for index, group in groupby(doc._.supporting_facts, lambda fact: fact.passage_index):
         facts = list(group)

@@ -6,7 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
-from ._pruning import TITLE_KEYS, Settings, load, needs_extra, prune
+from .._stored import DEFAULT
+from ..engine import Engine
+from ._pruning import TITLE_KEYS, AdapterSettings, needs_extra, prune
 
 with needs_extra("haystack"):
     from haystack import Document, component, default_from_dict, default_to_dict
@@ -24,7 +26,7 @@ class SemtablePruner:
     def __init__(
         self,
         *,
-        model: str | Path = "default",
+        model: str | Path = DEFAULT,
         encoder: str | Path | None = None,
         store: str | Path | None = None,
         threshold: float | None = None,
@@ -33,7 +35,7 @@ class SemtablePruner:
         reasons: bool = True,
         title_keys: Sequence[str] = TITLE_KEYS,
     ) -> None:
-        self._settings = Settings(
+        self._settings = AdapterSettings(
             model=model,
             encoder=encoder,
             store=store,
@@ -52,7 +54,7 @@ class SemtablePruner:
         return default_from_dict(cls, data)
 
     def warm_up(self) -> None:
-        load(self._settings)
+        Engine.shared(self._settings)
 
     async def warm_up_async(self) -> None:
         await asyncio.to_thread(self.warm_up)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ._pruning import Settings, needs_extra, prune
+from ._pruning import AdapterSettings, needs_extra, prune
 
 with needs_extra("langchain"):
     from langchain_core.callbacks import Callbacks
@@ -11,7 +11,7 @@ with needs_extra("langchain"):
 __all__ = ["SemtableCompressor"]
 
 
-class SemtableCompressor(BaseDocumentCompressor, Settings):
+class SemtableCompressor(BaseDocumentCompressor, AdapterSettings):
     """Cuts each document down to its facts, and drops those that have none.
 
     `metadata["supporting_facts"]` gives each fact's offsets, score and reasons. The settings are

@@ -2,7 +2,7 @@
 
 from copy import copy
 
-from ._pruning import FACTS_KEY, Pruned, Settings, needs_extra, prune
+from ._pruning import FACTS_KEY, AdapterSettings, Pruned, needs_extra, prune
 
 with needs_extra("llama-index"):
     from llama_index.core.postprocessor.types import BaseNodePostprocessor
@@ -11,7 +11,7 @@ with needs_extra("llama-index"):
 __all__ = ["SemtablePostprocessor"]
 
 
-class SemtablePostprocessor(BaseNodePostprocessor, Settings):
+class SemtablePostprocessor(BaseNodePostprocessor, AdapterSettings):
     """Cuts each node down to its facts, and drops those that have none.
 
     `metadata["supporting_facts"]` gives each fact's offsets, score and reasons. The settings are

@@ -14,9 +14,10 @@ from unittest.mock import patch
 
 import pyarrow
 
+from ..engine import anchored
 from ..jobs.files import is_stream
 from ..jobs.processes import TRIES
-from ..jobs.worker import Result, Settings, Worker, read_batches
+from ..jobs.worker import JobSettings, Result, Worker, read_batches
 
 _BYTES_AHEAD = 1 << 20  # for each worker
 
@@ -82,7 +83,7 @@ def _read(path: Path, name: Path, skip: int) -> Iterator[pyarrow.Table]:
 
 
 class _Model:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: JobSettings) -> None:
         self._worker = Worker(settings)
 
     def __call__(self, block: pyarrow.Table) -> pyarrow.Table:
@@ -107,19 +108,8 @@ def _dataset(ray: Any, path: Path, skip: int) -> Any:
     return ray.data.read_datasource(Questions(), override_num_blocks=1, num_cpus=0)
 
 
-def _anchored(settings: Settings) -> Settings:
-    """A cluster's workers start in another folder."""
-
-    def anchor(name: Any) -> Any:
-        local = name and name not in ("default", "fast") and Path(name).exists()
-        return type(name)(Path(name).resolve()) if local else name
-
-    names = "model", "encoder", "store"
-    return replace(settings, **{name: anchor(getattr(settings, name)) for name in names})
-
-
 def run_on_ray(
-    address: str | None, workers: int | None, settings: Settings, path: Path, skip: int
+    address: str | None, workers: int | None, settings: JobSettings, path: Path, skip: int
 ) -> Generator[Result, None, None]:
     """Without an `address`, on a cluster of its own. Without `workers`, one for each CPU."""
     if is_stream(path):
@@ -138,7 +128,7 @@ def run_on_ray(
         )
         replies = _dataset(ray, path, skip).map_batches(
             _Model,
-            fn_constructor_args=[_anchored(settings)],
+            fn_constructor_args=[anchored(settings)],
             batch_size=1,
             batch_format="pyarrow",
             compute=ray.data.ActorPoolStrategy(min_size=min(workers, cpus), max_size=workers),

@@ -11,13 +11,13 @@ from typing import TextIO
 from .._stored import replacing
 
 
-def check_output(output: Path | None, *others: Path | None) -> None:
+def check_output(output: Path | None, *others: Path | str | None) -> None:
     """Refuse, before any work is done, a folder or a file that the job also uses."""
     if output is None or is_stream(output):
         return
     if output.is_dir():
         raise OSError(f"{output} is a folder. Give a file's name for the output.")
-    for other in filter(None, others):
+    for other in map(Path, filter(None, others)):
         linked = output.exists() and other.exists() and output.samefile(other)
         if linked or output.resolve() == other.resolve():
             raise ValueError(f"Writing {output} would overwrite {other}. Choose another name.")

@@ -2,61 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, TextIO
 
-import spacy
-from spacy.language import Language
 from spacy.tokens import Span
 
 from ..document.layout import find_sentences, span_at
-from ..document.sentences import split_sentences
+from ..engine import LabellingEngine
 from ..srl.allennlp.convert import to_allennlp
-from ..srl.component import RoleLabeller
 from ..srl.frames import Frame
-from ..srl.labeller import DEFAULT, _is_archive
-from ..support.component import SupportFinder
-from .pipeline import Renewed
+from ..text.sentences import split_sentences
 
 _READ_CHARS = 50_000
 _TO_LAST_BLANK_LINE = re.compile(r".*\n[^\S\n]*\n", re.DOTALL)
-
-
-@dataclass(frozen=True)
-class Labelling:
-    model: str = DEFAULT
-    encoder: str | None = None
-    predicates: str | None = None
-    rolesets: str | None = None
-
-    def load(self) -> Language:
-        """A pipeline that ends in a labeller: its own, its support pipe's, or the shipped one."""
-        config = {name: value for name, value in vars(self).items() if value is not None}
-        model, folder = config.pop("model"), Path(self.model).expanduser()
-        if model == "fast":
-            raise ValueError("The fast model has no role labeller. Leave out --model.")
-        if model == DEFAULT or model.endswith(".safetensors") or _is_archive(model):
-            nlp = spacy.blank("en")
-            nlp.add_pipe("semtable_srl", config=config | {"pretrained": model})
-            return nlp
-        if not (folder / "config.cfg").is_file() and not spacy.util.is_package(model):
-            raise OSError(
-                f"There is no model '{model}'. Give default, a pipeline's name or folder, a "
-                "labeller's .safetensors file, or an AllenNLP archive."
-            )
-        nlp = spacy.load(folder if (folder / "config.cfg").is_file() else model)
-        for name, pipe in nlp.pipeline:
-            if isinstance(pipe, RoleLabeller | SupportFinder) and "pretrained" not in config:
-                if nlp.path and (saved := nlp.path / name / "labeller").is_file():
-                    config["pretrained"] = str(saved)
-                if isinstance(pipe, RoleLabeller):
-                    own = nlp.get_pipe_config(name)
-                    config = {key: own[key] for key in ("predicates", "quantize")} | config
-            if nlp.get_pipe_meta(name).factory.startswith("semtable_"):
-                nlp.remove_pipe(name)
-        nlp.add_pipe("semtable_srl", config=config)
-        return nlp
 
 
 def read_pieces(file: TextIO) -> Iterator[tuple[int, str]]:
@@ -75,11 +32,10 @@ def read_pieces(file: TextIO) -> Iterator[tuple[int, str]]:
     yield offset, text + more
 
 
-def label_text(file: TextIO, labelling: Labelling, allennlp: bool) -> Iterator[dict[str, Any]]:
+def label_text(file: TextIO, engine: LabellingEngine, allennlp: bool) -> Iterator[dict[str, Any]]:
     """One record for each sentence. Offsets count the file's characters."""
-    pipeline = Renewed(labelling.load)
     for offset, text in read_pieces(file):
-        doc = pipeline.get()(text)
+        doc = engine.renew()(text)
         if allennlp:
             yield from to_allennlp(doc)
             continue

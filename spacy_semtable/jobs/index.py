@@ -1,18 +1,16 @@
 """The job of `semtable index`: labels the sentences of question files and texts into a store."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from spacy.util import minibatch
 
-from ..corpus.questions import read_questions
-from ..corpus.texts import read_texts
-from ..document.layout import find_sentences, make_question_doc, span_at
+from ..data.questions import read_questions
+from ..document.layout import find_sentences, span_at
+from ..engine import Engine, Settings
+from ..ingest.texts import read_texts
 from ..srl.store import Store
-from ..support.loading import find_support, load_pipeline
-from .pipeline import Renewed
 
 _QUESTION_FILES = (".json", ".jsonl", ".ndjson", ".parquet")
 _BATCH = 64  # items, which are stored together or not at all
@@ -36,12 +34,12 @@ def read_items(paths: Sequence[Path]) -> Iterator[Item]:
 
 
 class Indexer:
-    def __init__(self, model: str, encoder: str | None) -> None:
-        self._pipeline = Renewed(partial(load_pipeline, model, encoder=encoder))
+    def __init__(self, settings: Settings) -> None:
+        self._engine = Engine(settings)
 
     @property
     def needs_store(self) -> bool:
-        return find_support(self._pipeline.get())._weights.loaded().needs_frames
+        return self._engine.support._weights.loaded().needs_frames
 
     def add(self, items: Iterable[Item], store: Store) -> tuple[int, int]:
         """The number of sentences read, and of those that the store did not have."""
@@ -50,10 +48,9 @@ class Indexer:
         return sum(read for read, _ in counts), sum(new for _, new in counts)
 
     def _add_batch(self, items: list[Item], store: Store) -> tuple[int, int]:
-        nlp = self._pipeline.get()
-        support = find_support(nlp)
+        nlp, support = self._engine.renew(), self._engine.support
         docs = [
-            make_question_doc(nlp, question or "?", [] if question else [passage])
+            self._engine.make_doc(question or "?", [] if question else [passage])
             for question, passage in items
         ]
         # The pipes before ours can change the tokens that the labeller reads.

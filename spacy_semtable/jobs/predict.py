@@ -8,28 +8,14 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
 
-import spacy
-
-from .._stored import find_weights
-from ..corpus.questions import count_entries
+from ..data.questions import count_entries
+from ..engine import model_files
 from .files import check_output, is_stream, writing
 from .formats import WRITERS
 from .journal import describe, digest, open_journal
-from .worker import Result, Runner, Settings
+from .worker import JobSettings, Result, Runner
 
 Track = Callable[[Iterable[Result], str, int | None], Iterable[Result]]
-
-
-def _model_files(model: str) -> list[Path]:
-    if model in ("default", "fast"):
-        labeller = [find_weights(model, "labeller")] if model == "default" else []
-        return [find_weights(model, "support"), *labeller]
-    path = Path(model).expanduser()
-    if not path.exists() and spacy.util.is_package(model):
-        path = spacy.util.get_package_path(model)
-    folders = [config.parent for config in path.rglob("config.cfg")]
-    found = [path, *(file for folder in folders for file in folder.rglob("*"))]
-    return sorted(file for file in found if file.is_file())
 
 
 @dataclass
@@ -40,7 +26,7 @@ class Job:
     output: Path | None
     rejects: Path | None
     format: str
-    settings: Settings
+    settings: JobSettings
     runner: Runner
     track: Track
 
@@ -83,7 +69,7 @@ class Job:
         names = "threshold", "top_k", "min_facts", "gold_only", "reasons"
         return {
             "the input": digest([self.source]),
-            "the model": digest(_model_files(self.settings.model)),
+            "the model": digest(model_files(self.settings)),
             "--format": self.format,
         } | {f"--{name.replace('_', '-')}": getattr(self.settings, name) for name in names}
 

@@ -1,19 +1,15 @@
 """Turns records into results, in whichever process holds the model."""
 
 from collections.abc import Callable, Generator, Iterator
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import minibatch
 
-from ..corpus.questions import Entry, read_entries
-from ..document.layout import make_question_doc
-from ..support.loading import load_pipeline
-from .pipeline import Renewed
+from ..data.questions import Entry, read_entries
+from ..engine import Engine, Settings
 
 _BATCH = 16
 
@@ -21,44 +17,33 @@ _BATCH = 16
 Result = dict[str, Any]
 
 
-@dataclass(frozen=True)
-class Settings:
-    model: str = "default"
-    encoder: str | None = None
-    store: Path | None = None
-    threshold: float | None = None
-    top_k: int | None = None
-    min_facts: int | None = None
+class JobSettings(Settings):
     gold_only: bool = False
     reasons: bool = False
 
-    def load(self) -> Language:
-        names = "encoder", "store", "threshold", "top_k", "min_facts"
-        return load_pipeline(self.model, **{name: getattr(self, name) for name in names})
-
 
 # Gives the results of a file's records in order, leaving out a number of them at the start.
-Runner = Callable[[Settings, Path, int], Generator[Result, None, None]]
+Runner = Callable[[JobSettings, Path, int], Generator[Result, None, None]]
 
 
 class Worker:
     """A bad record becomes a result with an error. A broken model or store raises."""
 
-    def __init__(self, settings: Settings) -> None:
-        self._settings, self._pipeline = settings, Renewed(settings.load)
+    def __init__(self, settings: JobSettings) -> None:
+        self._settings, self._engine = settings, Engine(settings)
 
     def __call__(self, entries: list[Entry]) -> list[Result]:
-        nlp = self._pipeline.get()
+        self._engine.renew()
         results, good = [], []
         for entry in entries:
             result: Result = {"record": entry.number}
             try:
-                result["id"], doc, kept = self._read(nlp, entry)
+                result["id"], doc, kept = self._read(entry)
                 good.append((doc, kept, result))
             except ValueError as error:
                 result.update(id=entry.find_id(), error=str(error), input=entry.text())
             results.append(result)
-        docs = nlp.pipe(doc for doc, _, _ in good)
+        docs = self._engine.answer(doc for doc, _, _ in good)
         for doc, (_, kept, result) in zip(docs, good, strict=True):
             result["facts"] = [
                 fact.to_dict(self._settings.reasons) | {"passage_index": kept[fact.passage_index]}
@@ -66,13 +51,13 @@ class Worker:
             ]
         return results
 
-    def _read(self, nlp: Language, entry: Entry) -> tuple[str | int, Doc, list[int]]:
+    def _read(self, entry: Entry) -> tuple[str | int, Doc, list[int]]:
         """The id, the Doc, and where each of the Doc's passages is in the record."""
         question = entry.parse()
         kept = list(range(len(question.passages)))
         try:
             kept = question.gold_passages() if self._settings.gold_only else kept
-            doc = make_question_doc(nlp, question.text, [question.passages[p] for p in kept])
+            doc = self._engine.make_doc(question.text, [question.passages[p] for p in kept])
         except ValueError as error:
             raise ValueError(f"{entry.position}: {error}") from None
         return question.id, doc, kept
@@ -89,7 +74,7 @@ def read_batches(path: Path, skip: int) -> Iterator[list[Entry]]:
     return minibatch(islice(read_entries(path), skip, None), _BATCH)
 
 
-def run_here(settings: Settings, path: Path, skip: int) -> Generator[Result, None, None]:
+def run_here(settings: JobSettings, path: Path, skip: int) -> Generator[Result, None, None]:
     worker = Worker(settings)
     for batch in read_batches(path, skip):
         yield from worker(batch)

@@ -11,13 +11,14 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
 from .._pipe import PartedPipe
+from .._stored import DEFAULT
 from ..document.layout import find_sentences, set_missing_boundaries, span_at
-from .encoder import DEFAULT_ENCODER, load_base
-from .frames import Stretch, read_records, register_extensions, write_records
+from ..encoder.loading import DEFAULT_ENCODER, load_base
+from .frames import LabelledText, read_records, register_extensions, write_records
 from .gold import read_gold
-from .inventory import Inventory
-from .labeller import DEFAULT, Labeller
-from .loss import Lesson
+from .labeller import Labeller
+from .network.inventory import Inventory
+from .network.loss import GoldBatch
 from .records import GoldSentence
 
 
@@ -60,9 +61,9 @@ def _gold(examples: Iterable[Example]) -> list[GoldSentence]:
     return [sentence for sentence in found if sentence is not None]
 
 
-def _warn_of_new_roles(lesson: Lesson) -> None:
-    used = {argument.role for frame in lesson.frames for argument in frame.arguments}
-    for role in sorted(used - lesson.roles.keys()):
+def _warn_of_new_roles(batch: GoldBatch) -> None:
+    used = {argument.role for frame in batch.frames for argument in frame.arguments}
+    for role in sorted(used - batch.roles.keys()):
         warnings.warn(
             f"Skipped the role {role}, which these weights lack. To learn new roles, train with "
             "pretrained = null.",
@@ -92,19 +93,19 @@ class RoleLabeller(PartedPipe):
         network = self._labeller.network
         return tuple(network.inventory.roles) if network.filled else ()
 
-    def predict(self, docs: Iterable[Doc]) -> list[list[Stretch]]:
+    def predict(self, docs: Iterable[Doc]) -> list[list[LabelledText]]:
         wanted = [
             (doc, [s for s in find_sentences(doc) if read_records(doc, *s) is None]) for doc in docs
         ]
         spans = [span_at(doc, *offsets) for doc, sentences in wanted for offsets in sentences]
         found = iter(self._labeller.label_spans(spans, self._verbs_only))
-        return [[Stretch(*offsets, next(found)) for offsets in each] for _, each in wanted]
+        return [[LabelledText(*offsets, next(found)) for offsets in each] for _, each in wanted]
 
-    def set_annotations(self, docs: Iterable[Doc], found: Sequence[list[Stretch]]) -> None:
+    def set_annotations(self, docs: Iterable[Doc], found: Sequence[list[LabelledText]]) -> None:
         register_extensions()
-        for doc, stretches in zip(docs, found, strict=True):
+        for doc, labelled in zip(docs, found, strict=True):
             set_missing_boundaries(doc)
-            write_records(doc, stretches, self._labeller.names)
+            write_records(doc, labelled, self._labeller.names)
 
     def initialize(
         self,
@@ -138,13 +139,13 @@ class RoleLabeller(PartedPipe):
         self._labeller.load()
         if self._labeller.archive is not None:
             raise ValueError(f"An AllenNLP archive cannot be trained. Freeze '{self.name}'.")
-        lesson = Lesson(_gold(examples), self._labeller.network)
+        batch = GoldBatch(_gold(examples), self._labeller.network)
         if not self._chose_roles:
-            _warn_of_new_roles(lesson)
-        if lesson.frames:
+            _warn_of_new_roles(batch)
+        if batch.frames:
             self._labeller.network.dropout = drop
-            scores, backprop = self.model.begin_update(lesson)
-            loss, gradients = lesson.loss(scores)
+            scores, backprop = self.model.begin_update(batch)
+            loss, gradients = batch.loss(scores)
             backprop(gradients)
             losses[self.name] += loss
             if sgd:
@@ -152,7 +153,7 @@ class RoleLabeller(PartedPipe):
         return losses
 
     def get_loss(self, examples: Iterable[Example], scores: Any) -> tuple[float, Any]:
-        return Lesson(_gold(examples), self._labeller.network).loss(scores)
+        return GoldBatch(_gold(examples), self._labeller.network).loss(scores)
 
     def finish_update(self, sgd: Optimizer) -> None:
         def step(key: tuple[int, str], weights: Any, gradient: Any) -> Any:

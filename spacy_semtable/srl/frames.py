@@ -32,7 +32,7 @@ class Frame:
         return " ".join(f"[{span.label_ or 'V'}: {span.text}]" for span in spans)
 
 
-class Stretch(NamedTuple):
+class LabelledText(NamedTuple):
     """Labelled text, usually a sentence. All offsets count the Doc's characters."""
 
     start: int
@@ -41,7 +41,7 @@ class Stretch(NamedTuple):
 
 
 def _stored(doc: Doc) -> Mapping[str, Any]:
-    """Three columns for the sorted, disjoint stretches that were labelled, and role names."""
+    """Three columns for the sorted, disjoint ranges that were labelled, and role names."""
     stored = doc.user_data.get(_KEY)
     if stored is None:
         return {"starts": (), "ends": (), "frames": (), "names": {}}
@@ -63,7 +63,7 @@ def read_records(doc: Doc, start: int, end: int) -> list[FrameRecord] | None:
     return found
 
 
-def labelled_stretches(doc: Doc) -> list[Offsets]:
+def labelled_offsets(doc: Doc) -> list[Offsets]:
     stored = _stored(doc)
     return list(zip(stored["starts"], stored["ends"], strict=True))
 
@@ -72,20 +72,20 @@ def stored_names(doc: Doc) -> Names:
     return _stored(doc)["names"]
 
 
-def write_records(doc: Doc, stretches: Iterable[Stretch], names: Names | None = None) -> None:
-    """Mark disjoint stretches of text as labelled with these frames, replacing what they had."""
-    stored, new = _stored(doc), sorted(stretches, key=itemgetter(0))
-    used = {f.roleset for stretch in new for f in stretch.frames if f.roleset} if names else set()
+def write_records(doc: Doc, labelled: Iterable[LabelledText], names: Names | None = None) -> None:
+    """Mark disjoint ranges of text as labelled with these frames, replacing what they had."""
+    stored, new = _stored(doc), sorted(labelled, key=itemgetter(0))
+    used = {f.roleset for each in new for f in each.frames if f.roleset} if names else set()
     known = {name: dict(names[name]) for name in used if names and name in names}
     rows, rests = [], []
     for start, end, packed in zip(stored["starts"], stored["ends"], stored["frames"], strict=True):
         first = bisect_right(new, start, key=itemgetter(1))
         if covering := new[first : bisect_left(new, end, key=itemgetter(0))]:
-            edges = [start, *(at for stretch in covering for at in stretch[:2]), end]
+            edges = [start, *(at for each in covering for at in each[:2]), end]
             rests += [(i, j) for i, j in zip(edges[::2], edges[1::2], strict=True) if i < j]
         else:
             rows.append((start, end, packed))
-    new += [Stretch(i, j, read_records(doc, i, j) or []) for i, j in rests]
+    new += [LabelledText(i, j, read_records(doc, i, j) or []) for i, j in rests]
     rows += [(start, end, pack_frames(frames, start)) for start, end, frames in new]
     rows.sort()
     columns = {
@@ -133,7 +133,7 @@ def _assign(doc: Doc, start: int, end: int, frames: Iterable[Frame]) -> None:
         if record.roleset and (given := getattr(frame, "role_names", None)):
             own = names.setdefault(record.roleset, dict(known.get(record.roleset, {})))
             own.update({base_role(role): name for role, name in given.items()})
-    write_records(doc, [Stretch(start, end, records)], names)
+    write_records(doc, [LabelledText(start, end, records)], names)
 
 
 def _set_doc(doc: Doc, frames: Iterable[Frame] | None) -> None:

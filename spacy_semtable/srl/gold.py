@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
-from .frames import Stretch, read_records, write_records
+from .frames import LabelledText, read_records, write_records
 from .records import Argument, FrameRecord, GoldSentence
 
 _PARTIAL = "semtable.partial"
@@ -50,7 +50,7 @@ def make_gold_doc(vocab: Vocab, gold: GoldSentence, spaces: Sequence[bool] | Non
     doc = Doc(vocab, gold.words, spaces, tags=gold.tags, sent_starts=starts)  # type: ignore
     begins, ends = [token.idx for token in doc], [token.idx + len(token) for token in doc]
     write_records(
-        doc, [Stretch(0, ends[-1], [frame.mapped(begins, ends) for frame in gold.frames])]
+        doc, [LabelledText(0, ends[-1], [frame.mapped(begins, ends) for frame in gold.frames])]
     )
     if gold.partial:
         doc.user_data[_PARTIAL] = True

@@ -9,23 +9,22 @@ from typing import TYPE_CHECKING
 import srsly
 from spacy.tokens import Span
 
-from .._stored import check_version, find_weights, holds_tensors, unpack_parts
+from .._stored import DEFAULT, check_version, find_weights, holds_tensors, unpack_parts
 from .._threads import Locked, single_thread_after_fork
-from .encoder import DEFAULT_ENCODER, digest
+from ..encoder.loading import DEFAULT_ENCODER, digest
 from .names import Names, read_names
-from .network import Network
+from .network.layers import Network
+from .network.runtime import Runtime
+from .network.weights import dump_whole, load_into
 from .records import FrameRecord
-from .runtime import Runtime
-from .weights import dump_whole, load_into
 
 if TYPE_CHECKING:
     from .allennlp.archive import Archive
 
-DEFAULT = "default"
 _VERSION = 1
 
 
-def _is_archive(source: str) -> bool:
+def is_archive(source: str) -> bool:
     unpacked = (Path(source) / "weights.th").exists()
     return (
         unpacked or source.endswith((".tar.gz", ".tgz")) or source.startswith(("http:", "https:"))
@@ -67,7 +66,7 @@ class Labeller(Locked):
                     "The role labeller has no weights, since pretrained is null. Train it, call "
                     "nlp.initialize(get_examples), or leave pretrained at its default."
                 )
-            if _is_archive(self.pretrained):
+            if is_archive(self.pretrained):
                 from .allennlp.archive import Archive
 
                 vocabulary = None if self.encoder == DEFAULT_ENCODER else self.encoder

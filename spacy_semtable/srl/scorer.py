@@ -7,7 +7,7 @@ from spacy.scorer import PRFScore
 from spacy.training import Example
 from spacy.util import registry
 
-from .frames import labelled_stretches, read_records
+from .frames import labelled_offsets, read_records
 from .records import KINDS, FrameRecord
 
 _Frames = Sequence[FrameRecord]
@@ -53,10 +53,10 @@ def score_srl(examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
 def _pairs(examples: Iterable[Example]) -> Iterable[tuple[_Frames, _Frames]]:
     for example in examples:
         docs = example.predicted, example.reference
-        stretches = labelled_stretches(example.reference)
-        if stretches and docs[0].text.lower().rstrip() != docs[1].text.lower().rstrip():
+        labelled = labelled_offsets(example.reference)
+        if labelled and docs[0].text.lower().rstrip() != docs[1].text.lower().rstrip():
             raise ValueError("Frames are scored by their characters: both Docs need the same text.")
-        for start, end in stretches:
+        for start, end in labelled:
             predicted, gold = (read_records(doc, start, end) or [] for doc in docs)
             yield predicted, gold
 

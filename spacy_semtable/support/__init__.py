@@ -1,1 +1,1 @@
-"""Scores sentences from their tables, picks the facts and says why."""
+"""The `semtable_support` pipe: facts and their reasons."""

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from .base import Arrays, Sheet, Source, SupportModel
+from ..models.base import Arrays, Source, SupportModel, Tables
 
 _STEPS = 24
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(_STEPS)
@@ -23,22 +23,22 @@ class Scored:
     """An article's tables with the model that scored them. `inputs` are those of `model.score`."""
 
     model: SupportModel
-    sheet: Sheet
+    tables: Tables
     inputs: Arrays
     scores: Sequence[float]
 
     @classmethod
-    def of(cls, model: SupportModel, sheet: Sheet) -> "Scored":
+    def of(cls, model: SupportModel, tables: Tables) -> "Scored":
         with torch.no_grad():
-            logits, inputs = model.complete(model.tensors(sheet.inputs))
+            logits, inputs = model.complete(model.tensors(tables.inputs))
             scores = model.calibrated(logits).double().sigmoid().tolist()
         arrays = {name: tensor.cpu().numpy() for name, tensor in inputs.items()}
-        sheet.inputs.update(arrays)
-        return cls(model, sheet, arrays, scores)
+        tables.inputs.update(arrays)
+        return cls(model, tables, arrays, scores)
 
     def weigh(self, row: int) -> tuple[float, list[tuple[float, Source]]]:
         """The logit without any source, and what each adds to it, the largest first."""
-        sources = list(self.sheet.sources(row, self.scores))
+        sources = list(self.tables.sources(row, self.scores))
         added = {name: np.zeros_like(each[row]) for name, each in self.inputs.items()}
         for name, index, value in (part for source in sources for part in source.parts):
             added[name][index] += value

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch.nn import functional as F
 
-from .base import SupportModel
+from ..models.base import SupportModel
 from .scorer import Outcome
 
 _THRESHOLDS = np.arange(0.1, 0.8, 0.01)

@@ -1,6 +1,7 @@
 """The `semtable_support` pipe."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,23 +14,24 @@ from thinc.api import Model, Optimizer, torch2xp, xp2torch
 
 from .._lazy import Lazy
 from .._pipe import PartedPipe
+from .._stored import DEFAULT
 from ..document.layout import find_layout, write_layout
+from ..document.sections import whole_passages
+from ..encoder.embedder import Embedder
+from ..encoder.loading import DEFAULT_ENCODER
+from ..models.base import Part, Prepared, Question, ShortlistSize, TrainingArrays, join
+from ..models.weights import Weights
 from ..srl import frames as frame_extensions
-from ..srl.encoder import DEFAULT_ENCODER
-from ..srl.frames import Stretch, write_records
-from ..srl.labeller import DEFAULT, Labeller
+from ..srl.frames import write_records
+from ..srl.labeller import Labeller
 from ..srl.store import Store
 from ..tables import extension as table_extensions
-from ..tables.sections import whole_passages
-from ..tables.senses import SenseEncoder
 from . import facts as fact_extensions
 from .attribution import Scored
-from .base import Choice, Most, join
+from .examples import gold_question, truths
 from .facts import read_keys
 from .framing import supply_frames
 from .selection import Selection
-from .training import Lesson, solved, truths
-from .weights import Weights
 
 _QUESTIONS_FOR_SCALES = 500
 _MOST_DOCS = 16
@@ -73,7 +75,7 @@ def make_support(
     if shortlist not in (None, "auto") and not (isinstance(shortlist, int) and shortlist > 0):
         raise ValueError(f'shortlist must be at least 1, "auto" or null, not {shortlist!r}.')
     network = model.shims[0]._model
-    network.senses = SenseEncoder(encoder)
+    network.embedder = Embedder(encoder)
     return SupportFinder(
         nlp.vocab,
         model,
@@ -88,8 +90,7 @@ def make_support(
 
 
 class Prediction(NamedTuple):
-    choice: Choice
-    stretches: list[Stretch]  # the frames that the Doc did not have
+    prepared: Prepared
     scored: Scored | None  # None if there is no sentence
     selection: Selection
 
@@ -105,7 +106,7 @@ class SupportFinder(PartedPipe):
         weights: Weights,
         labeller: Labeller,
         store: Store | None,
-        shortlist: Most,
+        shortlist: ShortlistSize,
         selection: Selection,
         scorer: Callable | None,
     ) -> None:
@@ -131,22 +132,20 @@ class SupportFinder(PartedPipe):
         size = min(batch_size, _MOST_DOCS)
         return self._each_batch(stream, size, lambda docs: self.predict(docs, **selection))
 
-    def _choose(self, docs: Iterable[Doc]) -> list[tuple[Choice, list[Stretch]] | None]:
-        model = self._weights.loaded()
-        layouts = [(doc, find_layout(doc)) for doc in docs]
-        choices = [layout and model.choose(doc, layout, self._shortlist) for doc, layout in layouts]
-        articles = [choice.article for choice in choices if choice and model.needs_frames]
-        found = iter(supply_frames(articles, self._labeller, self._store))
-        return [(choice, next(found, [])) if choice else None for choice in choices]
+    def _prepare(self, questions: Sequence[Question]) -> list[Prepared]:
+        add_frames = partial(supply_frames, labeller=self._labeller, store=self._store)
+        return self._weights.loaded().prepare(questions, self._shortlist, add_frames)
 
     def predict(self, docs: Iterable[Doc], **selection: Any) -> list[Prediction | None]:
         wanted, model = self._selection.overridden(selection), self._weights.frozen()
+        layouts = [(doc, find_layout(doc)) for doc in docs]
+        prepared = iter(self._prepare([(doc, layout) for doc, layout in layouts if layout]))
 
-        def finish(choice: Choice, stretches: list[Stretch]) -> Prediction:
-            scored = Scored.of(model, model.tabulate(choice)) if choice.article.sentences else None
-            return Prediction(choice, stretches, scored, wanted)
+        def finish(each: Prepared) -> Prediction:
+            scored = Scored.of(model, each.tables) if each.article.sentences else None
+            return Prediction(each, scored, wanted)
 
-        return [each and finish(*each) for each in self._choose(docs)]  # type: ignore[misc]
+        return [finish(next(prepared)) if layout else None for _, layout in layouts]
 
     def set_annotations(self, docs: Iterable[Doc], found: Sequence[Prediction | None]) -> None:
         _register_extensions()
@@ -155,26 +154,28 @@ class SupportFinder(PartedPipe):
                 self._annotate(doc, *prediction)
 
     def _annotate(
-        self, doc: Doc, choice: Choice, new: list[Stretch], scored: Scored | None, wanted: Selection
+        self, doc: Doc, prepared: Prepared, scored: Scored | None, wanted: Selection
     ) -> None:
-        article, places = choice.article, choice.article.layout.passages
+        article, places = prepared.article, prepared.article.layout.passages
         write_layout(doc, article.layout)
-        if new:
-            write_records(doc, new, self._labeller.names)
+        if article.new_frames:
+            write_records(doc, article.new_frames, self._labeller.names)
         scores, explained = [[0.0] * len(place.sentences) for place in places], None
         if scored is not None:
             for sentence, score in zip(article.sentences, scored.scores, strict=True):
                 scores[sentence.passage][sentence.index] = score
             explained = Lazy(article.rows(), scored.explain)
-        table_extensions.write_tables(doc, article, scored.sheet if scored else None)
+        table_extensions.write_tables(doc, article, scored.tables if scored else None)
         # Among equal scores, `min_facts` takes the sentences of the likeliest section first.
         ranked = {
             (section.passage, i): scores[section.passage][i]
-            for section in (*choice.chances, *whole_passages(article.layout))
+            for section in (*prepared.chances, *whole_passages(article.layout))
             for i in section.filled(places[section.passage])
         }
         facts = wanted.pick(ranked, self._weights.loaded().threshold.item())
-        fact_extensions.write_facts(doc, facts, scores, explained, choice.chances, choice.copies)
+        fact_extensions.write_facts(
+            doc, facts, scores, explained, prepared.chances, prepared.copies
+        )
 
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
@@ -183,29 +184,29 @@ class SupportFinder(PartedPipe):
         weights = self._weights
         if not weights.model.filled and weights.pretrained is None:
             validate_get_examples(get_examples, "SupportFinder.initialize")
-            model, questions = weights.model, list(filter(None, map(solved, get_examples())))
+            model, questions = weights.model, list(filter(None, map(gold_question, get_examples())))
             model.fit(questions, self._labeller.encoder)
             model.filled = True
             some = questions[:: 1 + len(questions) // _QUESTIONS_FOR_SCALES]
-            chosen = (each for question in some for each in self._choose([question.doc]))
-            model.set_scales(model.tabulate(each[0]).inputs for each in chosen if each)
+            model.set_scales(self._prepare([(q.doc, q.layout)])[0].tables.inputs for q in some)
         weights.loaded()
 
-    def _lessons(self, examples: Iterable[Example]) -> list[Lesson]:
+    def _arrays(self, examples: Iterable[Example]) -> list[TrainingArrays]:
         """Training changes only the CNN, so each example's tables are built once."""
-        model, cache = self._weights.loaded(), self._weights.lessons
+        self._weights.loaded()
+        cache = self._weights.examples
         slots = [
             (eg, cache.setdefault(eg.reference, {}), read_keys(eg.reference)) for eg in examples
         ]
-        new = [(known, facts, solved(eg)) for eg, known, facts in slots if facts not in known]
+        new = [
+            (known, facts, gold_question(eg)) for eg, known, facts in slots if facts not in known
+        ]
         labelled = [(known, facts, question) for known, facts, question in new if question]
-        chosen = self._choose(question.doc for *_, question in labelled)
-        for (known, facts, question), each in zip(labelled, chosen, strict=True):
-            assert each is not None
-            choice = each[0]
-            known[facts] = Lesson(model.tabulate(choice).inputs, truths(choice.article, question))
-        lessons = (known.get(facts) for _, known, facts in slots)
-        return [lesson for lesson in lessons if lesson is not None and len(lesson.truths)]
+        prepared = self._prepare([(question.doc, question.layout) for *_, question in labelled])
+        for (known, facts, question), each in zip(labelled, prepared, strict=True):
+            known[facts] = TrainingArrays(each.tables.inputs, truths(each.article, question))
+        found = (known.get(facts) for _, known, facts in slots)
+        return [each for each in found if each is not None and len(each.truths)]
 
     def update(
         self,
@@ -218,8 +219,8 @@ class SupportFinder(PartedPipe):
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
         validate_examples(examples, "SupportFinder.update")
-        if lessons := self._lessons(examples):
-            logits, backprop = self.model.begin_update((join([x.inputs for x in lessons]), drop))
+        if batch := self._arrays(examples):
+            logits, backprop = self.model.begin_update((join([x.inputs for x in batch]), drop))
             loss, gradient = self.get_loss(examples, logits)
             backprop(gradient)
             losses[self.name] += loss
@@ -229,9 +230,9 @@ class SupportFinder(PartedPipe):
 
     def get_loss(self, examples: Iterable[Example], logits: Any) -> tuple[float, Any]:
         """The loss of logits (outputs, sentences), and its gradient."""
-        lessons, guesses = self._lessons(examples), xp2torch(logits).requires_grad_()
-        wanted = guesses.new_tensor(np.concatenate([lesson.truths for lesson in lessons]))
-        sizes = wanted.new_tensor([len(lesson.truths) for lesson in lessons]).long()
+        batch, guesses = self._arrays(examples), xp2torch(logits).requires_grad_()
+        wanted = guesses.new_tensor(np.concatenate([each.truths for each in batch]))
+        sizes = wanted.new_tensor([len(each.truths) for each in batch]).long()
         loss = self._weights.loaded().loss(guesses, wanted, sizes)
         (gradient,) = torch.autograd.grad(loss, guesses)
         return loss.item(), torch2xp(gradient, ops=self.model.ops)
@@ -240,14 +241,9 @@ class SupportFinder(PartedPipe):
         self.model.finish_update(sgd)
         self._weights.changed()
 
-    def _needed_parts(self) -> dict[str, Labeller | SenseEncoder]:
+    def _needed_parts(self) -> dict[str, Part]:
         model = self._weights.loaded()
-        parts: dict[str, Labeller | SenseEncoder] = {}
-        if model.needs_frames:
-            parts["labeller"] = self._labeller
-        if model.needs_senses:
-            parts["encoder"] = model.senses
-        return parts
+        return ({"labeller": self._labeller} if model.needs_frames else {}) | model.parts()  # type: ignore[operator]
 
     def _dump_parts(self) -> dict[str, bytes]:
         parts = {name: part.to_bytes() for name, part in self._needed_parts().items()}

@@ -11,7 +11,7 @@ from spacy.tokens import Doc, Span
 
 from .._stored import check_version
 from ..document.layout import Key, Layout, find_layout, read_layout, span_at, write_layout
-from ..tables.sections import Section
+from ..document.sections import Section
 
 _KEY, _VERSION = "semtable.support", 1
 _LEAST_CHANCE = 1e-6

@@ -3,29 +3,27 @@
 from collections.abc import Sequence
 
 from ..document.layout import span_at
-from ..srl.frames import Stretch, read_records
+from ..srl.frames import LabelledText, read_records
 from ..srl.labeller import Labeller
 from ..srl.store import Store
 from ..tables.article import Article
 
 
-def supply_frames(
-    articles: Sequence[Article], labeller: Labeller, store: Store | None
-) -> list[list[Stretch]]:
-    """Set every sentence's frames. Return, for each article, those that its Doc lacks."""
+def supply_frames(articles: Sequence[Article], labeller: Labeller, store: Store | None) -> None:
+    """Set every sentence's frames. Those that a Doc lacks also go to its article's `new_frames`."""
     missing = []
-    for at, article in enumerate(articles):
+    for article in articles:
         for sentence in article.question + article.sentences:
             if (frames := read_records(article.doc, sentence.start, sentence.end)) is None:
-                missing.append((at, sentence, span_at(article.doc, sentence.start, sentence.end)))
+                missing.append(
+                    (article, sentence, span_at(article.doc, sentence.start, sentence.end))
+                )
             else:
                 sentence.set_frames(frames)
     spans = [span for _, _, span in missing]
     stored = store.read(labeller, spans) if store and spans else [None] * len(spans)
     unknown = [span for span, frames in zip(spans, stored, strict=True) if frames is None]
     labelled = iter(labeller.label_spans(unknown))
-    new: list[list[Stretch]] = [[] for _ in articles]
-    for (at, sentence, _), frames in zip(missing, stored, strict=True):
+    for (article, sentence, _), frames in zip(missing, stored, strict=True):
         sentence.set_frames(next(labelled) if frames is None else frames)
-        new[at].append(Stretch(sentence.start, sentence.end, sentence.frames))
-    return new
+        article.new_frames.append(LabelledText(sentence.start, sentence.end, sentence.frames))

@@ -1,14 +1,15 @@
 """What tables are built from: the question and the kept sentences, with their frames."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from spacy.tokens import Doc
 
 from ..document.layout import Layout
+from ..document.sections import Section, whole_passages
+from ..srl.frames import LabelledText
 from ..srl.records import VERB, FrameRecord
-from .sections import Section, whole_passages
 
 _QUESTION = Section(-1, 0, 0)
 
@@ -56,6 +57,7 @@ class Article:
     layout: Layout
     question: list[Sentence]
     sentences: list[Sentence]  # never blank; those of one section are together and in order
+    new_frames: list[LabelledText] = field(default_factory=list)  # that the Doc does not have yet
 
     @classmethod
     def of(

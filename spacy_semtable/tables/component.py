@@ -10,7 +10,7 @@ from ..srl.frames import read_records
 from .article import Article
 from .extension import register_extensions, write_tables
 from .matchers import Matcher
-from .paper import PaperTables, check_size
+from .paper.binary import PaperTables, check_size
 
 
 @Language.factory(

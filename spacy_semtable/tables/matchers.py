@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable
 from spacy.tokens import Span
 from spacy.util import registry
 
-from .words import find_terms
+from ..text.words import find_terms
 
 Matcher = Callable[[Span], Iterable[Hashable]]
 _INSIDE, _BEGINS = 1, 3

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from spacy_semtable.corpus.texts import read_texts
+from spacy_semtable.ingest.texts import read_texts
 from spacy_semtable.srl.labeller import Labeller
 
 BRIDGE = {

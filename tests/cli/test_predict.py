@@ -8,8 +8,8 @@ import pyarrow
 import pyarrow.parquet
 import pytest
 
-from spacy_semtable.jobs import pipeline, worker
-from spacy_semtable.support.loading import load_pipeline
+from spacy_semtable import engine
+from spacy_semtable.jobs import worker
 
 
 def question(n, **more):
@@ -229,12 +229,12 @@ def test_a_grown_vocabulary_is_dropped_without_changing_results(predict, monkeyp
     write([question(n) for n in range(40)])
     expected, loaded = predict("in.jsonl --threshold 0")[1], []
 
-    def load(*arguments, **settings):
-        loaded.append(load_pipeline(*arguments, **settings))
+    def load(self, original=engine.Engine._load):
+        loaded.append(original(self))
         return loaded[-1]
 
-    monkeypatch.setattr(worker, "load_pipeline", load)
-    monkeypatch.setattr(pipeline, "_MOST_NEW_WORDS", 5)
+    monkeypatch.setattr(engine.Engine, "_load", load)
+    monkeypatch.setattr(engine, "_MOST_NEW_WORDS", 5)
     assert predict("in.jsonl --threshold 0")[1] == expected
     known = [[n for n in ("15", "31", "39") if n in nlp.vocab] for nlp in loaded]
     assert known == [["15"], ["31"], ["39"]]

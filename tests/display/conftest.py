@@ -4,8 +4,8 @@ from spacy.tokens import Span
 from spacy.training import Example
 
 from spacy_semtable import make_question_doc
+from spacy_semtable.engine import Engine, Settings
 from spacy_semtable.srl import Frame
-from spacy_semtable.support.loading import load_pipeline
 
 QUESTION = "Where was the designer of the Orla Bridge born?"
 PASSAGES = [
@@ -19,7 +19,9 @@ TWO = {"semtable_support": {"min_facts": 2, "top_k": 2}}
 @pytest.fixture(scope="session")
 def ask():
     """Runs a shipped model, which picks exactly two facts unless it is told otherwise."""
-    pipelines = {name: load_pipeline(name, shortlist=2) for name in ("default", "fast")}
+    pipelines = {
+        name: Engine(Settings(model=name), shortlist=2).nlp for name in ("default", "fast")
+    }
 
     def run(question=QUESTION, passages=PASSAGES, model="fast", **selection):
         nlp, settings = pipelines[model], {"semtable_support": selection} if selection else TWO

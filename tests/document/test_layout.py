@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_semtable import make_question_doc
-from spacy_semtable.document import limits
 from spacy_semtable.document.layout import find_layout
+from spacy_semtable.text import limits
 
 NLP = spacy.blank("en")
 

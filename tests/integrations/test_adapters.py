@@ -17,12 +17,11 @@ import spacy
 from langchain_core.documents import Document
 from llama_index.core.schema import NodeWithScore, TextNode
 
-from spacy_semtable import Fact, make_question_doc
-from spacy_semtable.integrations import _pruning
+from spacy_semtable import Fact, engine, make_question_doc
+from spacy_semtable.engine import Engine, Settings
 from spacy_semtable.integrations.haystack import SemtablePruner
 from spacy_semtable.integrations.langchain import SemtableCompressor
 from spacy_semtable.integrations.llama_index import SemtablePostprocessor
-from spacy_semtable.support.loading import load_pipeline
 
 pytestmark = pytest.mark.usefixtures("offline")
 
@@ -88,22 +87,22 @@ def prune(kind, question):
 
 @pytest.fixture(scope="module")
 def nlp():
-    return load_pipeline("fast")
+    return Engine(Settings(model="fast")).nlp
 
 
 @pytest.fixture
 def loads(monkeypatch, nlp):
-    """What was asked of `load_pipeline`, starting with nothing loaded."""
+    """The pipelines that were asked for, starting with nothing loaded."""
     calls = []
 
-    def record(model, **settings):
-        calls.append({"model": model, **settings})
+    def record(self):
+        calls.append({"model": self._model, **self._config})
         return nlp
 
-    monkeypatch.setattr(_pruning, "load_pipeline", record)
-    _pruning._load.cache_clear()
+    monkeypatch.setattr(Engine, "_load", record)
+    engine._shared.cache_clear()
     yield calls
-    _pruning._load.cache_clear()
+    engine._shared.cache_clear()
 
 
 def test_documents_are_cut_to_their_facts(prune, rows, facts):

@@ -10,9 +10,9 @@ import pytest
 
 from spacy_semtable.cli import main
 from spacy_semtable.jobs.processes import run_in_processes
-from spacy_semtable.jobs.worker import Settings, run_here
+from spacy_semtable.jobs.worker import JobSettings, run_here
 
-FAST = Settings("fast", threshold=0)
+FAST = JobSettings(model="fast", threshold=0)
 
 
 def write(path, count):
@@ -25,7 +25,7 @@ def write(path, count):
 
 
 def workers(parent):
-    return [child for child in parent.children() if "serve()" in " ".join(child.cmdline())]
+    return [child for child in parent.children() if "spawn_main" in " ".join(child.cmdline())]
 
 
 def wait_until(condition):
@@ -46,15 +46,17 @@ def test_a_killed_worker_is_replaced(tmp_path):
 
 
 def test_workers_that_keep_dying_end_the_job(tmp_path, monkeypatch):
-    (tmp_path / "sitecustomize.py").write_text("import os; os._exit(1)")
-    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "sitecustomize.py").write_text(
+        "import os, sys\nif '--multiprocessing-fork' in sys.orig_argv: os._exit(1)"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     with pytest.raises(OSError, match="died 3 times on the 16 records from .*in.jsonl, record 1"):
         list(run_in_processes(2, FAST, write(tmp_path / "in.jsonl", 40), 0))
 
 
 def test_a_workers_error_is_the_jobs(tmp_path):
     with pytest.raises(ValueError, match="There is no model 'absent'"):
-        list(run_in_processes(2, Settings("absent"), write(tmp_path / "in.jsonl", 3), 0))
+        list(run_in_processes(2, JobSettings(model="absent"), write(tmp_path / "in.jsonl", 3), 0))
 
 
 def test_workers_end_with_a_killed_parent_and_the_job_resumes(tmp_path, monkeypatch):

@@ -6,12 +6,14 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from spacy_semtable import make_question_doc
-from spacy_semtable.support.loading import load_pipeline
+from spacy_semtable.engine import Engine, Settings
 
 
 @pytest.mark.parametrize("model", ["default", "fast"])
 def test_threads_get_what_one_thread_gets(model):
-    nlp = load_pipeline(model)  # not used yet, so the threads also race to load its weights
+    nlp = Engine(
+        Settings(model=model)
+    ).nlp  # not used yet, so the threads also race to load its weights
 
     def facts(n):
         passages = [

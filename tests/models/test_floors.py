@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 import torch
 
-from spacy_semtable.corpus.evaluation import evaluate
-from spacy_semtable.corpus.questions import read_questions
+from spacy_semtable.data.evaluation import evaluate
+from spacy_semtable.data.questions import read_questions
 
 ROOT = Path(__file__).parents[2]
 SETS = {"two hops": "assets/sample/train.jsonl", "company": "benchmarks/data/company.jsonl"}

@@ -16,7 +16,7 @@ from spacy.tokens import Doc, Span
 
 from spacy_semtable import make_question_doc
 from spacy_semtable.srl import Frame
-from spacy_semtable.srl.spans import END, INSIDE, START, best_spans, log_partition
+from spacy_semtable.srl.network.spans import END, INSIDE, START, best_spans, log_partition
 
 TEXTS = [
     "Ines Valk designed the bridge.",

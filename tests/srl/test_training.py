@@ -11,7 +11,7 @@ from spacy.training import Example
 from spacy.util import fix_random_seed
 
 from spacy_semtable.srl import Frame
-from spacy_semtable.srl.weights import dump_change
+from spacy_semtable.srl.network.weights import dump_change
 
 TEXTS = ["Ada sold a boat.", "Tom designed a bridge.", "Piet sold a bridge."]
 MODEL = {"@architectures": "semtable.RoleLabeller.v1", "width": 16, "depth": 2}

@@ -20,7 +20,7 @@ from transformers import BertConfig, BertModel, BertTokenizer
 
 from spacy_semtable import cli, make_question_doc
 from spacy_semtable.srl import Frame
-from spacy_semtable.srl.weights import dump_change
+from spacy_semtable.srl.network.weights import dump_change
 
 QUESTION = "Who sold boats?"
 PASSAGES = [

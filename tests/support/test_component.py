@@ -8,8 +8,8 @@ import spacy
 from spacy.tokens import Span
 
 from spacy_semtable import ROLES, explain, make_question_doc
+from spacy_semtable.engine import Engine, Settings
 from spacy_semtable.srl import Frame
-from spacy_semtable.support.loading import load_pipeline
 
 ALL = [(p, i) for p in range(3) for i in range(2)]
 PLAIN = "Who designed the Orla Bridge? Rye bread is dark.\n\nInes Valk designed the Orla Bridge."
@@ -199,7 +199,7 @@ def test_after_a_trained_pipeline(english, default_nlp, answer, keys, orla):
 
 
 def test_a_trained_pipeline_as_the_model(english, answer, keys, orla):
-    nlp = load_pipeline("en_core_web_sm", pretrained="fast", top_k=1)
+    nlp = Engine(Settings(model="en_core_web_sm", top_k=1), pretrained="fast").nlp
     assert nlp.pipe_names == [*english.pipe_names, "semtable_support"]
     assert len(keys(answer(nlp, *orla))) == 1
 
@@ -207,7 +207,7 @@ def test_a_trained_pipeline_as_the_model(english, answer, keys, orla):
 @pytest.mark.parametrize("model", ["quick", "numpy", ""])
 def test_an_unknown_model_is_named(model):
     with pytest.raises(OSError, match=f"There is no model '{model}'"):
-        load_pipeline(model)
+        Engine(Settings(model=model)).renew()
 
 
 def test_the_factory_twice(build, answer, keys, orla):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from spacy_semtable import explain, make_question_doc
 from spacy_semtable.document.layout import read_layout
-from spacy_semtable.tables.sections import find_sections
+from spacy_semtable.document.sections import find_sections
 
 
 def filler(count, start=0):

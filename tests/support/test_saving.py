@@ -12,7 +12,7 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from spacy_semtable import make_question_doc
-from spacy_semtable.support.loading import load_pipeline
+from spacy_semtable.engine import Engine, Settings
 
 
 @pytest.fixture(scope="module")
@@ -115,7 +115,11 @@ def test_other_copies_of_a_pipeline(build, fast_nlp, results, tmp_path):
 def test_saved_settings_hold_and_can_be_overridden(build, answer, keys, orla, tmp_path):
     build("semtable_support", pretrained="fast", threshold=0, top_k=3).to_disk(tmp_path)
     overridden = spacy.load(tmp_path, config={"components.semtable_support.top_k": 4})
-    pipelines = spacy.load(tmp_path), overridden, load_pipeline(tmp_path, top_k=5, threshold=None)
+    pipelines = (
+        spacy.load(tmp_path),
+        overridden,
+        Engine(Settings(model=tmp_path, top_k=5, threshold=None)).nlp,
+    )
     assert [len(keys(answer(nlp, *orla))) for nlp in pipelines] == [3, 4, 5]
 
 

@@ -12,7 +12,7 @@ from spacy.training import Example
 from spacy.util import fix_random_seed
 
 from spacy_semtable import make_question_doc
-from spacy_semtable.tables.channels import CHANNEL_SLICES
+from spacy_semtable.tables.lexical import LEXICAL
 
 ROOT = Path(__file__).parents[2]
 SAMPLE = ROOT / "assets/sample"
@@ -90,7 +90,7 @@ def test_random_weights_scale_the_role_channels_by_their_real_size(build, toy_en
     nlp.initialize(lambda: [only])
     tables = nlp(only.predicted)._.role_tables[0][0]
     channel = tables.channels("match").index("same_role")
-    scales = nlp.get_pipe("semtable_support")._weights.model.cnn.cell_scale[CHANNEL_SLICES["match"]]
+    scales = nlp.get_pipe("semtable_support")._weights.model.cnn.cell_scale[LEXICAL.slices["match"]]
     assert scales[channel].item() == pytest.approx(1.5 * tables["match"][channel, -1])
 
 

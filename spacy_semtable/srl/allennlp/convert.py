@@ -8,7 +8,7 @@ from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
 from ...document.layout import find_sentences, span_at
-from ..frames import Stretch, read_records, write_records
+from ..frames import LabelledText, read_records, write_records
 from ..records import Argument, FrameRecord
 from .bio import describe, is_tag, read_frame, read_spans, write_tags
 
@@ -71,13 +71,15 @@ def from_allennlp(vocab: Vocab, results: Mapping[str, Any] | Iterable[Mapping[st
         spaces=[i + 1 < len(words) for i in range(len(words))],
         sent_starts=[i == 0 for each, _ in read for i in range(len(each))],
     )
-    stretches, first = [], 0
+    labelled, first = [], 0
     for each, frames in read:
         if tokens := doc[first : first + len(each)]:
             starts, ends = [t.idx for t in tokens], [t.idx + len(t) for t in tokens]
-            stretches.append(Stretch(starts[0], ends[-1], [f.mapped(starts, ends) for f in frames]))
+            labelled.append(
+                LabelledText(starts[0], ends[-1], [f.mapped(starts, ends) for f in frames])
+            )
         first += len(each)
-    write_records(doc, stretches)
+    write_records(doc, labelled)
     return doc
 
 

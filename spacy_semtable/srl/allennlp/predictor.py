@@ -8,8 +8,9 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc, Token
 
-from ..encoder import DEFAULT_ENCODER
-from ..labeller import DEFAULT, Labeller
+from ..._stored import DEFAULT
+from ...encoder.loading import DEFAULT_ENCODER
+from ..labeller import Labeller
 from .bio import write_tags
 from .convert import Result, make_result
 

@@ -1,1 +1,0 @@
-"""Readers, downloads and conversion of training data."""

@@ -1,0 +1,1 @@
+"""Question files, public sets, and their conversion to Docs."""

@@ -1,0 +1,64 @@
+"""Converts PropBank sentences in JSON Lines to Docs with gold frames."""
+
+import zlib
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import srsly
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
+
+from ...srl.gold import make_gold_doc, read_gold
+from ...srl.network.inventory import Inventory
+from ...srl.records import KINDS, Argument, FrameRecord, GoldSentence
+
+_KIND = dict(zip("vnj", KINDS, strict=True))
+_HOLD_OUT_ONE_IN = 25
+
+
+def gold_sentence(record: dict[str, Any], partial: bool = False) -> GoldSentence:
+    frames = [
+        FrameRecord(
+            frame["predicate"],
+            frame["predicate"] + 1,
+            frame["roleset"],
+            _KIND[frame["pos_class"]],
+            tuple(Argument(a["role"], a["start"], a["end"]) for a in frame["args"]),
+        )
+        for frame in record["frames"]
+    ]
+    return GoldSentence(record["tokens"], record["pos"], frames, partial)
+
+
+def _docs(path: Path, vocab: Vocab, partial: bool) -> Iterator[tuple[str, Doc]]:
+    record: Any
+    for number, record in enumerate(srsly.read_jsonl(path), 1):
+        try:
+            doc = make_gold_doc(vocab, gold_sentence(record, partial), record["spaces"])
+            yield record["id"].rpartition(":")[0], doc
+        except (KeyError, IndexError, TypeError, ValueError) as error:
+            raise ValueError(
+                f"{path}, record {number}: not a PropBank sentence ({error!r})"
+            ) from None
+
+
+def convert_srl(folder: Path, output: Path) -> None:
+    """Write train.spacy, its labels, and tune.spacy with a slice of EWT's training documents."""
+    vocab = Vocab()
+    train, tune = (DocBin(["ORTH", "TAG", "SENT_START"], store_user_data=True) for _ in range(2))
+    for document, doc in _docs(folder / "ewt-train.jsonl", vocab, partial=False):
+        (train if zlib.crc32(document.encode()) % _HOLD_OUT_ONE_IN else tune).add(doc)
+    if (masc := folder / "masc.jsonl").exists():
+        # MASC has no frames for nouns and adjectives, and lacks some for verbs.
+        for _, doc in _docs(masc, vocab, partial=True):
+            train.add(doc)
+    output.mkdir(parents=True, exist_ok=True)
+    train.to_disk(output / "train.spacy")
+    tune.to_disk(output / "tune.spacy")
+    rolesets: Any = folder / "rolesets.json"
+    known: Any = srsly.read_json(rolesets) if rolesets.exists() else ()
+    gold = filter(None, (read_gold(doc[:]) for doc in train.get_docs(vocab)))
+    srsly.write_json(output / "labels.json", asdict(Inventory.collect(gold, known)))
+    print(f"{len(train)} sentences to train on, {len(tune)} held out")

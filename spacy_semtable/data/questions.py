@@ -1,0 +1,230 @@
+"""Reads question files: HotpotQA's JSON, JSON Lines and Parquet, or our own lines."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, ValidationError
+
+from ..document.layout import Key
+from ..document.passages import Passage, read_passages, read_question
+from ..text import limits
+
+_NOT_SPACE = re.compile(r"[^\s\ufeff]")
+_NOT_UTF8 = "not UTF-8 text. Save the file as UTF-8."
+
+
+@dataclass(frozen=True)
+class Question:
+    """`facts` is None without labels, and empty for a question with no answer.
+
+    A fact whose title names no passage has a negative passage index, so it counts as a miss.
+    """
+
+    id: str | int
+    text: str
+    passages: list[Passage]
+    facts: frozenset[Key] | None = None
+    type: str | None = None
+    by_title: bool = False  # HotpotQA tells facts apart by title, not by position
+
+    def keeping(self, indices: list[int]) -> "Question":
+        """The same question with only these passages."""
+        moved = {old: new for new, old in enumerate(indices)}
+        kept = {(moved.get(p, p), i) for p, i in self.facts or () if p in moved or p < 0}
+        facts = None if self.facts is None else frozenset(kept)
+        return replace(self, passages=[self.passages[p] for p in indices], facts=facts)
+
+    def gold_passages(self) -> list[int]:
+        if self.facts is None:
+            raise ValueError(f"Question {self.id} has no facts, so its gold passages are unknown.")
+        return sorted({p for p, _ in self.facts if p >= 0})
+
+    def as_record(self) -> dict[str, Any]:
+        passages = [
+            {"title": p.title, **({"text": p.text} if p.given is None else {"sentences": p.given})}
+            for p in self.passages
+        ]
+        keys = sorted(key for key in self.facts or () if min(key) >= 0)
+        facts = [{"passage_index": p, "sentence_index": i} for p, i in keys]
+        return {"id": self.id, "question": self.text, "passages": passages, "facts": facts}
+
+
+def _rows(value: Any) -> Any:
+    """Hugging Face stores a list of pairs as two columns."""
+    if isinstance(value, dict) and len(value) == 2 and "title" in value:
+        (other,) = value.keys() - {"title"}
+        if isinstance(value["title"], list) and isinstance(value[other], list):
+            return list(zip(value["title"], value[other], strict=True))
+    return value
+
+
+def _by_position(facts: list[tuple[str, int]], passages: list[Passage]) -> Iterator[Key]:
+    """A title that no passage has exactly may differ in its spaces or in how accents are stored."""
+
+    def plain(title: str) -> str:
+        return " ".join(unicodedata.normalize("NFKC", title).split())
+
+    titled = [(each.title, p) for p, each in enumerate(passages) if each.title is not None][::-1]
+    index = {plain(title): p for title, p in titled} | dict(titled)
+    for title, i in facts:
+        yield index.setdefault(title, index.get(plain(title), -1 - len(index))), i
+
+
+class _Fact(BaseModel):
+    passage_index: int = Field(ge=0)
+    sentence_index: int = Field(ge=0)
+
+
+class _Record(BaseModel):
+    id: str | int | None = Field(None, validation_alias=AliasChoices("id", "_id"))
+    question: str
+    passages: Annotated[Any, BeforeValidator(_rows)] = Field(
+        validation_alias=AliasChoices("passages", "context")
+    )
+    facts: list[_Fact] | None = None
+    supporting_facts: Annotated[list[tuple[str, int]] | None, BeforeValidator(_rows)] = None
+    type: Any = None
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A record that has been read but not checked. `value` is a line of text or parsed JSON."""
+
+    path: str
+    number: int  # counts records from 1
+    value: Any
+    line: int | None = None
+
+    @property
+    def position(self) -> str:
+        line = f" (line {self.line})" if self.line not in (None, self.number) else ""
+        return f"{self.path}, record {self.number}{line}"
+
+    def text(self) -> str:
+        return json.dumps(self.value, default=str) if self.line is None else self.value
+
+    def find_id(self) -> str | int | None:
+        """The id of a bad record, if that much of it can be read."""
+        try:
+            value = json.loads(self.text())
+            found = value.get("id", value.get("_id"))
+        except (ValueError, AttributeError, RecursionError):
+            return None
+        return found if isinstance(found, str | int) else None
+
+    def parse(self) -> Question:
+        try:
+            return self._question()
+        except ValidationError as error:
+            first = error.errors()[0]
+            problem = f"{'.'.join(map(str, first['loc']))}: {first['msg']}."
+        except UnicodeEncodeError:
+            problem = _NOT_UTF8
+        except json.JSONDecodeError as error:
+            problem = (
+                f"not valid JSON ({error.msg}, column {error.colno}). Put one record on a line."
+            )
+        except (TypeError, ValueError, RecursionError) as error:
+            problem = str(error)
+        raise ValueError(f"{self.position}: {problem}")
+
+    def _question(self) -> Question:
+        value = self.value
+        if self.line is not None:
+            if len(value) > limits.RECORD_CHARS:
+                raise ValueError(f"longer than the limit of {limits.RECORD_CHARS:,} characters.")
+            value.encode()  # fails on the bytes that could not be decoded
+            value = json.loads(value)
+        if not isinstance(value, dict):
+            raise TypeError("a record must be an object with a question and passages.")
+        record = _Record.model_validate(value)
+        text = read_question(record.question)
+        passages = read_passages(record.passages, other_keys=True)
+        facts = None
+        if record.facts is not None:
+            facts = frozenset((fact.passage_index, fact.sentence_index) for fact in record.facts)
+            if (last := max((p for p, _ in facts), default=-1)) >= len(passages):
+                raise ValueError(f"a fact is in passage {last}, but there are {len(passages)}.")
+        elif record.supporting_facts is not None:
+            facts = frozenset(_by_position(record.supporting_facts, passages))
+        id_ = self.number if record.id is None else record.id
+        kind = None if record.type is None else str(record.type)
+        return Question(id_, text, passages, facts, kind, record.supporting_facts is not None)
+
+
+def read_entries(path: Path) -> Iterator[Entry]:
+    """JSON Lines and Parquet are streamed; a JSON array is read whole."""
+    return _parquet(path) if _is_parquet(path) else _text(path)
+
+
+def read_questions(path: Path) -> Iterator[Question]:
+    return (entry.parse() for entry in read_entries(path))
+
+
+def count_entries(path: Path) -> int:
+    if not _is_parquet(path):
+        return sum(1 for _ in _text(path))
+    with _open_parquet(path) as file:
+        return file.metadata.num_rows
+
+
+def _is_parquet(path: Path) -> bool:
+    return path.suffix.lower() == ".parquet"
+
+
+@contextmanager
+def _open_parquet(path: Path) -> Iterator[Any]:
+    import pyarrow.parquet
+
+    with path.open("rb") as file:
+        try:
+            yield pyarrow.parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
+        except (pyarrow.ArrowException, OSError, UnicodeDecodeError) as error:
+            raise ValueError(f"{path} is not a readable Parquet file: {error}".strip()) from None
+
+
+def _parquet(path: Path) -> Iterator[Entry]:
+    with _open_parquet(path) as file:
+        batches = file.iter_batches(64, use_threads=False)
+        for number, row in enumerate((row for batch in batches for row in batch.to_pylist()), 1):
+            yield Entry(str(path), number, row)
+
+
+def _text(path: Path) -> Iterator[Entry]:
+    # Bytes that are not UTF-8 are kept, so that they spoil only their own line.
+    with path.open(encoding="utf-8-sig", errors="surrogateescape") as file:
+        number = 0
+        for line, read in enumerate(iter(lambda: file.readline(limits.RECORD_CHARS + 2), ""), 1):
+            text = read.removeprefix("\ufeff")  # files that were joined keep their byte order marks
+            if not number and (text.lstrip().startswith("[") or text.strip() == "{"):
+                yield from _whole(path, "\n" * (line - 1) + text + file.read())
+            elif text.strip():
+                number += 1
+                yield Entry(str(path), number, text.removesuffix("\n"), line)
+            while read and not read.endswith("\n"):
+                read = file.readline(limits.RECORD_CHARS)
+
+
+def _whole(path: Path, text: str) -> Iterator[Entry]:
+    """An array, or objects that spread over lines, as jq prints them."""
+    values, decoder, at = [], json.JSONDecoder(), 0
+    try:
+        text.encode()
+        while start := _NOT_SPACE.search(text, at):
+            value, at = decoder.raw_decode(text, start.start())
+            values += value if isinstance(value, list) else [value]
+    except UnicodeEncodeError as error:
+        line = text.count("\n", 0, error.start) + 1
+        raise ValueError(f"{path}, line {line}: {_NOT_UTF8}") from None
+    except json.JSONDecodeError as error:
+        where = f"line {error.lineno}, column {error.colno}"
+        raise ValueError(f"{path} is not valid JSON: {error.msg} ({where}).") from None
+    except RecursionError:
+        raise ValueError(f"{path} is nested too deeply to be a question file.") from None
+    return (Entry(str(path), number, value) for number, value in enumerate(values, 1))

@@ -1,0 +1,1 @@
+"""Fetching, checking and running pretrained models, once for all of them."""

@@ -1,0 +1,99 @@
+"""Vectors for sentences and their words in context, from the unchanged base encoder."""
+
+import json
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+
+from .._stored import pack_tensors, unpack_tensors
+from .._threads import Locked
+from ..text.words import find_terms
+from .loading import digest, load_base
+from .pieces import Pieces, make_words
+
+_FORMAT, _VERSION = "encoder", 1
+_MOST_WORDS = 80
+
+
+class Embedding(NamedTuple):
+    """Unit vectors. A word that was not read has zeros."""
+
+    whole: np.ndarray  # (width,)
+    words: np.ndarray  # (words, width), in the order of `find_words`
+
+
+class Embedder(Locked):
+    """Loads when first needed. `base` names the encoder that a model was trained with."""
+
+    _transient = ("_runtime",)
+
+    def __init__(self, encoder: str) -> None:
+        super().__init__()
+        self.encoder = encoder
+        self.base: dict[str, str] = {}
+        self._loaded: tuple[Any, Pieces] | None = None
+        self._runtime: tuple[Any, np.ndarray, np.ndarray] | None = None
+
+    def __deepcopy__(self, memo: dict) -> "Embedder":
+        return self
+
+    def load(self) -> tuple[Any, Pieces]:
+        with self.lock:
+            if self._loaded is None:
+                # Beside a user's own labeller, the `encoder` setting may name that one's base.
+                for name in dict.fromkeys([self.encoder, self.base.get("name", self.encoder)]):
+                    bert, pieces = load_base(name)
+                    found = digest(bert.state_dict())
+                    self.base = self.base or {"name": name, "sha256": found}
+                    if found == self.base["sha256"]:
+                        # Half precision is what gets saved, so a saved pipeline gives equal scores.
+                        self._loaded = bert.cpu().half(), pieces
+                        break
+                else:
+                    raise ValueError(
+                        f"The encoder '{self.encoder}' is not the one that these weights were "
+                        f"trained with: its hash differs. Use {self.base['name']}."
+                    )
+            return self._loaded
+
+    def read(self, sentences: Sequence[str]) -> list[Embedding]:
+        """Case and punctuation are ignored, and so are the words past the first 80."""
+        from .export import embedding_tables, pieces_session
+
+        with self.lock:
+            if self._runtime is None:
+                bert = self.load()[0]
+                self._runtime = pieces_session(bert), *embedding_tables(bert)
+        with ThreadPoolExecutor(torch.get_num_threads()) as pool:
+            return list(pool.map(self._read, sentences))
+
+    def _read(self, sentence: str) -> Embedding:
+        assert self._loaded is not None and self._runtime is not None
+        pieces, (session, by_piece, by_place) = self._loaded[1], self._runtime
+        words = [term.plain for term in find_terms(sentence)]
+        seen = pieces.visible(words[:_MOST_WORDS])
+        batch = make_words([[words[i] for i in seen]], pieces)
+        embedded = by_piece[batch.pieces] + by_place[: len(batch.pieces)]
+        (encoded,) = session.run(None, {"embedded": embedded})
+        vectors = np.zeros((1 + len(words), encoded.shape[1]), "float32")
+        vectors[-1] = encoded.sum(0)
+        if seen:
+            vectors[seen] = np.add.reduceat(encoded[:-1], batch.edges[:, 0])
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)
+        return Embedding(vectors[-1], vectors[:-1])
+
+    def to_bytes(self) -> bytes:
+        bert, pieces = self.load()
+        meta = {"config": json.loads(bert.config.to_json_string()), "tokenizer": pieces.json}
+        return pack_tensors(_FORMAT, _VERSION, bert.state_dict(), meta)
+
+    def from_bytes(self, data: bytes) -> None:
+        from transformers import BertConfig, BertModel
+
+        tensors, meta = unpack_tensors(_FORMAT, _VERSION, data)
+        bert = BertModel(BertConfig(**meta["config"]), add_pooling_layer=False).half()
+        bert.load_state_dict(tensors)
+        self._loaded, self._runtime = (bert, Pieces(meta["tokenizer"])), None

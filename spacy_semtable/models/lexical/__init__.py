@@ -1,0 +1,1 @@
+"""The lexical model, `semtable.RoleCNN.v1`."""

@@ -1,0 +1,112 @@
+"""The lexical model: a shortlist by word overlap, then tables of shared and similar words."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+import torch
+from spacy.tokens import Doc
+from torch import Tensor
+
+from ...document.layout import Layout
+from ...document.sections import find_sections
+from ...document.tokens import text_of
+from ...encoder.embedder import Embedding
+from ...retrieve.lexical.candidates import find_candidates
+from ...retrieve.lexical.overlap import FEATURE_NAMES, measure
+from ...retrieve.lexical.paraphrase import is_settled, widen
+from ...retrieve.lexical.query import Query
+from ...retrieve.lexical.shortlist import Shortlist, keep, keep_passages
+from ...retrieve.lexical.terms import Candidate, SectionTerms
+from ...retrieve.lexicon import Lexicon
+from ...tables.article import Article
+from ...tables.cells import RoleTables
+from ...tables.lexical import LEXICAL
+from ...tables.lexical.context import QuestionContext, SentenceContext
+from ..base import AddFrames, GoldQuestion, Part, Prepared, Question, ShortlistSize
+from ..copies import drop_copies
+from ..role_model import RoleInputs, RoleModel
+
+
+class LexicalModel(RoleModel):
+    kind, features = "RoleCNN", LEXICAL
+
+    def _build(self, lexicon: Lexicon) -> None:
+        self.lexicon, self.shortlist = lexicon, Shortlist()
+        self._build_network()
+
+    def feature_names(self) -> list[str]:
+        return super().feature_names() + FEATURE_NAMES
+
+    def parts(self) -> dict[str, Part]:
+        return {"encoder": self.embedder} if self.settings["senses"] else {}
+
+    def _read(self, text: str, layout: Layout) -> tuple[Query, list[SectionTerms]]:
+        query = Query(text, layout.question[0][0], layout.question[-1][1], self.lexicon)
+        sections = find_sections(text, layout)
+        return query, [SectionTerms(text, s, layout.passages[s.passage]) for s in sections]
+
+    def fit(self, questions: Iterable[GoldQuestion], encoder: str) -> None:
+        gold = [(question, question.doc.text) for question in questions]
+        texts = (text[p.start : p.end] for question, text in gold for p in question.layout.passages)
+        self._build(Lexicon.collect(texts, encoder))
+        examples = []
+        for (_, layout, facts), text in gold:
+            query, sections = self._read(text, layout)
+            candidates = find_candidates(sections, query, self.lexicon)
+            right = np.array([any(map(each.section.holds, facts)) for each in candidates])
+            if candidates and right.any() == bool(facts):
+                examples.append((measure(candidates, query, self.lexicon), right))
+        if not examples:
+            raise ValueError("The training examples hold no question with passages and facts.")
+        self.shortlist.fit(examples)
+
+    def describe(self) -> tuple[dict[str, Any], dict[str, Tensor]]:
+        arrays = asdict(self.lexicon)
+        if self.settings["senses"] and not self.embedder.base:
+            self.embedder.load()
+        settings = self.settings | {"encoder": self.embedder.base}
+        return settings, {f"lexicon.{name}": torch.as_tensor(a) for name, a in arrays.items()}
+
+    def restore(self, settings: dict[str, Any], tensors: dict[str, Tensor]) -> None:
+        self._restore_settings(settings)
+        self.embedder.base = settings["encoder"]
+        arrays = (tensors.pop(f"lexicon.{name}").numpy() for name in ("keys", "rarities", "codes"))
+        self._build(Lexicon(*arrays))
+
+    def _choose(
+        self, doc: Doc, layout: Layout, size: ShortlistSize
+    ) -> tuple[Article, QuestionContext, dict]:
+        text = text_of(doc)
+        query, sections = self._read(text, layout)
+        ranked = []
+        if candidates := find_candidates(sections, query, self.lexicon):
+            ranked = self.shortlist.rank(candidates, measure(candidates, query, self.lexicon))
+        chances = {each.terms.section: each.chance for each in ranked}
+        if size == "auto":
+            kept = keep(ranked)
+        else:
+            ranked += [Candidate(each) for each in sections if each.section not in chances]
+            kept = keep_passages(ranked, size)
+        embeddings: dict[int, Embedding] = {}
+        if self.settings["senses"] and kept and not is_settled(ranked):
+            kept, embeddings = widen(kept, ranked if size == "auto" else [], layout, self.embedder)
+        article = Article.of(doc, text, layout, [each.terms.section for each in kept])
+        return article, QuestionContext(query, ranked, self.lexicon, embeddings), chances
+
+    # OpenBLAS now and then flags a product of finite numbers as invalid, though it is right.
+    @np.errstate(invalid="ignore")
+    def prepare(
+        self, questions: Sequence[Question], shortlist: ShortlistSize, add_frames: AddFrames
+    ) -> list[Prepared]:
+        chosen = [self._choose(doc, layout, shortlist) for doc, layout in questions]
+        copies = [drop_copies(article) for article, _, _ in chosen]
+        if self.needs_frames:
+            add_frames([article for article, _, _ in chosen])
+        prepared = []
+        for (article, asked, chances), repeats in zip(chosen, copies, strict=True):
+            sentences = SentenceContext.of(article, asked)
+            tables = RoleTables(article, self.features, sentences, self.needs_frames)
+            prepared.append(Prepared(article, RoleInputs(tables), chances, repeats))
+        return prepared

@@ -1,0 +1,103 @@
+"""What the models that put a CNN over role tables share: their arrays, network and loss."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from ..document.sections import Section
+from ..tables.cells import RoleTables
+from ..tables.features import PLAIN_COLUMNS, ROLE_COLUMNS, Features
+from ..tables.matchers import content_words
+from ..tables.paper.binary import PaperTables
+from .base import Arrays, Source, SupportModel, join
+from .cnn import RoleCNN
+from .rivals import RIVALS
+from .sources import find_sources
+
+DEFAULTS = {"roles": True, "senses": True, "filters": 32, "hidden": 64, "members": 4}
+_PAPER_S, _PAPER_V = 10, 4
+_F1_WEIGHT = 6
+
+
+class RoleInputs:
+    """With roles, users also get the paper's tables, which the network does not read."""
+
+    def __init__(self, tables: RoleTables) -> None:
+        self._tables, self.axes = tables, tables.axes
+        self._paper: PaperTables | None = None
+        firsts: dict[Section, int] = {}
+        passage = [firsts.setdefault(line.sentence.section, line.row) for line in tables.lines]
+        self.inputs = {
+            "cells": tables.cells,
+            "scalars": tables.scalars,
+            "passage": np.array(passage, "int64"),
+            "question": np.zeros(len(passage), "int64"),
+        }
+
+    def tables(self, row: int) -> dict[str, np.ndarray]:
+        if not self._tables.roles:
+            return self._tables.tables(row)
+        if self._paper is None:
+            self._paper = PaperTables(self._tables.article, content_words, _PAPER_S, _PAPER_V)
+        return self._paper.tables(row) | self._tables.tables(row)
+
+    def sources(self, row: int, scores: Sequence[float]) -> Iterator[Source]:
+        return find_sources(self._tables, row, scores, self.inputs["rivals"][row])
+
+
+class RoleModel(SupportModel):
+    features: Features
+
+    def __init__(self, settings: dict[str, Any]) -> None:
+        super().__init__()
+        self.settings = self._asked = settings
+
+    def _build_network(self) -> None:
+        sizes = {name: self.settings[name] for name in ("filters", "hidden", "members")}
+        self.needs_frames = self.settings["roles"]
+        columns = len(ROLE_COLUMNS * self.needs_frames + PLAIN_COLUMNS)
+        self.cnn = RoleCNN(self.features, columns, **sizes)
+        self.to(self.calibration.device)
+
+    def _restore_settings(self, settings: dict[str, Any]) -> None:
+        for name, value in self._asked.items():
+            if value not in (DEFAULTS[name], settings[name]):
+                raise ValueError(
+                    f"The model has {name} = {value}, but its pretrained weights have "
+                    f"{settings[name]}. Choose weights that fit, or train with pretrained = null."
+                )
+        self.settings = settings
+
+    def feature_names(self) -> list[str]:
+        rivals = (f"{RIVALS.name}.{scalar.name}" for scalar in RIVALS.scalars)
+        return [*self.features.channel_names(), *self.features.scalar_names(), *rivals]
+
+    def set_scales(self, sample: Iterable[Arrays]) -> None:
+        inputs = self.tensors(join(list(sample)))
+        self.cnn.set_scales(inputs["cells"][:, -1], inputs["scalars"])
+
+    def forward(self, inputs: dict[str, Tensor], dropout: float = 0.0) -> Tensor:
+        return torch.cat(self.cnn(inputs, dropout)[:2])
+
+    def loss(self, logits: Tensor, truths: Tensor, sizes: Tensor) -> Tensor:
+        """Also rewards each question's F1, so that a doubtful best sentence still gets chosen."""
+        scores, rows = logits[: self.cnn.members].sigmoid(), torch.repeat_interleave(sizes)
+        questions = nn.functional.one_hot(rows).to(scores)
+        facts = truths @ questions
+        none = facts == 0
+        f1 = (2 * (scores * truths) @ questions + none) / (scores @ questions + facts + none)
+        return super().loss(logits, truths, sizes) + _F1_WEIGHT * (1 - f1.mean())
+
+    def complete(self, inputs: dict[str, Tensor]) -> tuple[Tensor, dict[str, Tensor]]:
+        logits, _, rivals = self.cnn(inputs)
+        return logits.mean(0), {
+            "cells": inputs["cells"],
+            "scalars": inputs["scalars"],
+            "rivals": rivals,
+        }
+
+    def score(self, inputs: dict[str, Tensor]) -> Tensor:
+        return self.cnn.score(inputs)

@@ -1,0 +1,1 @@
+"""Picks the few passages that are worth a closer look."""

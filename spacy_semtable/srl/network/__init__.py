@@ -1,0 +1,1 @@
+"""The labeller's own network: its layers, training and stored weights."""

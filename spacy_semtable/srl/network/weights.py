@@ -1,0 +1,70 @@
+"""The labeller's safetensors format, whole or as an int8 change to its base encoder."""
+
+import json
+from dataclasses import asdict
+from typing import Any
+
+import torch
+from thinc.api import get_torch_default_device
+
+from ..._stored import pack_tensors, unpack_tensors
+from ...encoder.loading import digest, load_base
+from ...encoder.pieces import Pieces
+from .inventory import Inventory
+from .layers import Network
+
+_FORMAT, _VERSION = "labeller", 1
+
+
+def _described(network: Network) -> dict[str, Any]:
+    return {"width": network.width, "depth": network.depth, "labels": asdict(network.inventory)}
+
+
+def dump_whole(network: Network) -> bytes:
+    """Everything that the labeller needs, so that it loads without a network."""
+    meta = _described(network) | {
+        "config": json.loads(network.bert.config.to_json_string()),
+        "tokenizer": network.pieces.json,
+    }
+    return pack_tensors(_FORMAT, _VERSION, network.state_dict(), meta)
+
+
+def dump_change(network: Network, encoder: str) -> bytes:
+    """The head in float16, and what training changed in the base, with one scale for each row."""
+    base = load_base(encoder)[0].state_dict()
+    tensors = {f"head.{name}": value.half() for name, value in network.head.state_dict().items()}
+    for name, value in network.bert.state_dict().items():
+        change = value - base[name]
+        if change.any():
+            scale = change.abs().amax(-1, keepdim=True).clamp(min=1e-12) / 127
+            tensors[f"change.{name}"] = (change / scale).round().to(torch.int8)
+            tensors[f"scale.{name}"] = scale
+    meta = _described(network) | {"base": {"name": encoder, "sha256": digest(base)}}
+    return pack_tensors(_FORMAT, _VERSION, tensors, meta)
+
+
+def load_into(network: Network, data: bytes, encoder: str | None = None) -> Network:
+    """Fill a network from either form. `encoder` says where a change's base is to be found."""
+    tensors, meta = unpack_tensors(_FORMAT, _VERSION, data)
+    if "base" in meta:
+        bert, pieces = load_base(encoder or meta["base"]["name"])
+        base = {name: value.cpu() for name, value in bert.state_dict().items()}
+        if digest(base) != meta["base"]["sha256"]:
+            raise ValueError(
+                f"The encoder '{encoder}' is not the one that these labeller weights were "
+                f"trained on: its hash differs. Use {meta['base']['name']}, or train with "
+                "pretrained = null."
+            )
+        for name, value in base.items():
+            if (change := tensors.pop(f"change.{name}", None)) is not None:
+                value = value + change * tensors.pop(f"scale.{name}")
+            tensors[f"bert.{name}"] = value
+    else:
+        from transformers import BertConfig, BertModel
+
+        bert = BertModel(BertConfig(**meta["config"]), add_pooling_layer=False)
+        pieces = Pieces(meta["tokenizer"])
+    network.width, network.depth = meta["width"], meta["depth"]
+    network.fill(bert, pieces, Inventory(**meta["labels"]))
+    network.load_state_dict(tensors)
+    return network.to(get_torch_default_device())
