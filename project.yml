@@ -2,7 +2,7 @@ title: "spacy-semtable"
 description: "Train, evaluate and package a model that finds supporting facts. See docs/training.md."
 
 vars:
-  # default, fast, paper, or the path of a .cfg file
+  # default, lexical, fast, paper, or the path of a .cfg file
   config: "default"
   # sample, hotpotqa, or a folder with hotpot-train.json and hotpot-dev.json, or with train.jsonl
   # and dev.jsonl
@@ -19,8 +19,10 @@ vars:
   code: ""
   # The GPU to train on; -1 for the CPU
   gpu: -1
-  # Where the srl and rebuild workflows put their weights
+  # Where the srl, reader and rebuild workflows put their weights
   weights: "training/weights"
+  # For the reader workflow: a folder with the everyday sets' training files (docs/training.md)
+  everyday: "everyday"
   # public, or a folder with ewt-train.jsonl and its companions
   srl_corpus: "public"
   srl_steps: 6000
@@ -43,6 +45,7 @@ workflows:
   all: [fetch, convert, annotate, train, evaluate, package]
   srl: [fetch-srl, convert-srl, train-srl, export-srl, evaluate-srl]
   rebuild: [fetch-mix, annotate-mix, train-mix]
+  reader: [train-reader]
   paper: [fetch, reproduce]
 
 commands:
@@ -135,7 +138,7 @@ commands:
     outputs: [metrics/srl.json]
 
   - name: fetch-mix
-    help: "Fetch and verify every set that the shipped support models are trained on"
+    help: "Fetch and verify every set that the lexical and fast models are trained on"
     no_skip: true
     script:
       - >-
@@ -154,13 +157,21 @@ commands:
     outputs: [corpus/mix/train.spacy, corpus/mix/tune.spacy]
 
   - name: train-mix
-    help: "Train the default and fast models from random weights"
+    help: "Train the lexical and fast models from random weights"
     no_skip: true
     script:
       - >-
         python -m spacy_semtable.training rebuild '${vars.weights}' --folder corpus/mix
         --labeller '${vars.labeller}' --encoder '${vars.encoder}' --gpu ${vars.gpu}
     deps: [corpus/mix/train.spacy, corpus/mix/tune.spacy]
+
+  - name: train-reader
+    help: "Train the default model from random weights, on local copies of its sets"
+    no_skip: true
+    script:
+      - >-
+        python -m spacy_semtable.training rebuild-reader '${vars.corpus}' '${vars.everyday}'
+        '${vars.weights}' --labeller '${vars.labeller}' --encoder '${vars.encoder}'
 
   - name: reproduce
     help: "Run those of the paper's experiments that are not finished, and write metrics/paper"

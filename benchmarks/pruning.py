@@ -16,7 +16,7 @@ from spacy_semtable import make_question_doc
 from spacy_semtable.data.questions import read_questions
 from spacy_semtable.engine import Engine, Settings
 
-SETTINGS = [("default", None), ("default", 0.1), ("fast", None)]
+SETTINGS = [("lexical", None), ("lexical", 0.1), ("fast", None)]
 
 
 def main() -> None:

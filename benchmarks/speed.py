@@ -5,10 +5,10 @@ Each question is new to each system, and is given on its own, as in a RAG servic
 """
 
 import argparse
+import random
 import tempfile
 import time
 from collections.abc import Callable
-from itertools import islice
 from pathlib import Path
 
 import torch
@@ -24,14 +24,14 @@ from spacy_semtable.support.scorer import Outcome, summarise
 from spacy_semtable.text.words import term
 
 PEER = "cross-encoder"
-_WARM_UP, _BLOCK = 20, 20
+_WARM_UP, _BLOCK = 4, 20
 System = Callable[[Question], list[Key]]
 
 
 def ours(model: str, store: Path | None = None) -> System:
     nlp = Engine(Settings(model=model, store=store)).nlp
-    # One passage on its own makes the default model load its second encoder.
-    nlp(make_question_doc(nlp, "Who ran?", ["Tom ran."]))
+    # A question that no word answers makes a model load its second encoder.
+    nlp(make_question_doc(nlp, "Who ran?", ["It rained."]))
 
     def find(question: Question) -> list[Key]:
         passages = [[passage.title, passage.given] for passage in question.passages]
@@ -72,10 +72,10 @@ def plot(results: dict[str, dict[str, float]], path: Path) -> None:
     for i, (name, found) in enumerate(results.items()):
         point = found["ratio"], found["f1"]
         axes.scatter(*point, s=60, color="#777777" if name == PEER else "#0b6bcb", zorder=3)
-        shift = 0, -18 if i == 2 else 10
+        shift = 0, -18 if i == 3 else 10
         axes.annotate(name, point, xytext=shift, textcoords="offset points", ha="center")
     ticks = [1, 2, 5, 10, 20, 50, 100]
-    axes.set(xscale="log", xlim=(0.6, 120), ylim=(50, 92), ylabel="Supporting-fact F1")
+    axes.set(xscale="log", xlim=(0.6, 120), ylim=(45, 92), ylabel="Supporting-fact F1")
     axes.set_xticks(ticks, [f"{tick}×" for tick in ticks])
     axes.set_xlabel("Questions a second, relative to the cross-encoder")
     axes.set_title("HotpotQA dev, ten passages, CPU")
@@ -86,13 +86,15 @@ def plot(results: dict[str, dict[str, float]], path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("questions", type=Path, help="HotpotQA's dev set")
+    parser.add_argument("questions", type=Path, nargs="+", help="files, taken in equal parts")
     parser.add_argument("--count", type=int, default=200)
     parser.add_argument("--threads", type=int, default=torch.get_num_threads())
     parser.add_argument("--plot", type=Path, help="a PNG file to write")
     options = parser.parse_args()
     torch.set_num_threads(options.threads)
-    questions = list(islice(read_questions(options.questions), _WARM_UP + options.count))
+    sets = [list(read_questions(path)) for path in options.questions]
+    count, rng = (_WARM_UP + options.count) // len(sets), random.Random(0)
+    questions = [question for each in sets for question in rng.sample(each, count)]
     peer = CrossEncoder()
     with tempfile.TemporaryDirectory() as folder:
         store = Path(folder, "store.sqlite")
@@ -101,7 +103,8 @@ def main() -> None:
         systems = {
             PEER: lambda question: peer.rank(question)[:2],
             "default": ours("default"),
-            "default, stored passages": ours("default", store),
+            "lexical": ours("lexical"),
+            "lexical, stored passages": ours("lexical", store),
             "fast": ours("fast"),
         }
         results = race(systems, questions)

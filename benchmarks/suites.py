@@ -1,13 +1,16 @@
-"""The test sets of the accuracy table. None of their questions is trained or tuned on."""
+"""The test sets of the accuracy tables. None of their questions is trained or tuned on."""
 
 import random
 from dataclasses import replace
 from pathlib import Path
 
+from spacy_semtable.data.held_out import REPORTED
+from spacy_semtable.data.mix.documents import read_documents
+from spacy_semtable.data.mix.recipe import EVERYDAY
+from spacy_semtable.data.mix.roles import TESTING, swapped_roles
 from spacy_semtable.data.questions import Question, read_questions
 from spacy_semtable.data.variants import joined, strangers, unanswerable, untitled
 from spacy_semtable.document.passages import Passage
-from spacy_semtable.training.prepare import REPORTED
 
 COMPANY = Path(__file__).parent / "data" / "company.jsonl"
 NO_ANSWER = "No answer there"
@@ -41,4 +44,13 @@ def read_suites(data: Path) -> dict[str, list[Question]]:
         "QED": list(read_questions(data / "qed.json"))[-REPORTED["qed"] :],
         "Company text": list(read_questions(COMPANY)),
         NO_ANSWER: [unanswerable(q, strangers(q, dev, 10, rng)) for q in some],
+    }
+
+
+def read_everyday(data: Path, everyday: Path) -> dict[str, list[Question]]:
+    """`everyday` holds squad2-dev.jsonl and its five companions."""
+    return {name: list(read_questions(everyday / f"{name}-dev.jsonl")) for name in EVERYDAY} | {
+        "qed": list(read_questions(data / "qed.json"))[-REPORTED["qed"] :],
+        "documents": list(read_documents(COMPANY.with_name("documents.jsonl"))),
+        "roles": list(swapped_roles(TESTING, 400)),
     }

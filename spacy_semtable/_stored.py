@@ -16,7 +16,7 @@ DEFAULT = "default"
 # The file in SHIPPED that each name stands for.
 SHIPPED_NAMES = {
     "labeller": {DEFAULT: "labeller"},
-    "support": {DEFAULT: "lexical", "lexical": "lexical", "fast": "fast"},
+    "support": {DEFAULT: "reader", "lexical": "lexical", "fast": "fast"},
 }
 
 

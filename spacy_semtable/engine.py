@@ -38,6 +38,8 @@ class Settings(BaseModel):
 
     model: _Name = DEFAULT
     encoder: _Name | None = None
+    reader: _Name | None = None
+    ranker: _Name | None = None
     store: _Name | None = None
     threshold: float | None = Field(default=None, ge=0, le=1)
     top_k: int | None = Field(default=None, ge=0)

@@ -59,6 +59,11 @@ def default_nlp(build):
 
 
 @pytest.fixture(scope="session")
+def lexical_nlp(build):
+    return build("semtable_support", pretrained="lexical")
+
+
+@pytest.fixture(scope="session")
 def fast_nlp(build):
     return build("semtable_support", pretrained="fast")
 

@@ -8,6 +8,7 @@ from .evaluate import evaluate
 from .index import index
 from .predict import predict
 from .srl import srl
+from .train import train
 
 _app = typer.Typer(
     help="Find the sentences that support an answer, and say why.",
@@ -15,7 +16,7 @@ _app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for _command in (ask, predict, evaluate, srl, index):
+for _command in (ask, predict, evaluate, srl, index, train):
     _app.command()(_command)
 
 

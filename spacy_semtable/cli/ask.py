@@ -10,13 +10,15 @@ from spacy.tokens import Doc
 
 from .._stored import DEFAULT
 from ..display.labels import fact_line
+from ..display.misses import closest_miss
 from ..display.page import render
 from ..display.terminal import print_facts
 from ..document.layout import read_layout
 from ..engine import Engine, Settings
 from ..ingest.texts import SUFFIXES, read_texts
 from ..jobs.files import check_output, writing
-from .common import Encoder, MinFacts, Model, StorePath, Threshold, TopK
+from ..support.facts import Fact, answer_text
+from .common import Encoder, MinFacts, Model, Ranker, Reader, StorePath, Threshold, TopK
 
 
 def ask(
@@ -34,6 +36,8 @@ def ask(
     min_facts: MinFacts = None,
     model: Model = DEFAULT,
     encoder: Encoder = None,
+    reader: Reader = None,
+    ranker: Ranker = None,
     store: StorePath = None,
 ) -> None:
     """Show the sentences in your files that support the answer to a question, and why."""
@@ -44,6 +48,8 @@ def ask(
     settings = Settings(
         model=model,
         encoder=encoder,
+        reader=reader,
+        ranker=ranker,
         store=store,
         threshold=threshold,
         top_k=top_k,
@@ -51,7 +57,13 @@ def ask(
     )
     doc = Engine(settings).ask(question, passages)
     if as_json:
-        print(json.dumps({"question": question, "facts": _records(doc)}))
+        found = {"answer": answer_text(doc), "facts": _records(doc, doc._.supporting_facts)}
+        miss = (
+            {}
+            if (closest := closest_miss(doc)) is None
+            else {"closest": _records(doc, [closest])[0]}
+        )
+        print(json.dumps({"question": question, **found, **miss}))
     else:
         print_facts(doc, Console())
     if html is not None:
@@ -60,7 +72,7 @@ def ask(
         typer.echo(f"Wrote {html}", err=True)
 
 
-def _records(doc: Doc) -> list[dict]:
+def _records(doc: Doc, facts: list[Fact]) -> list[dict]:
     layout, text = read_layout(doc), doc.text
     assert layout is not None
     return [
@@ -69,5 +81,5 @@ def _records(doc: Doc) -> list[dict]:
             "line": fact_line(fact, text, layout.passages[fact.passage_index]),
             **fact.to_dict(reasons=True),
         }
-        for fact in doc._.supporting_facts
+        for fact in facts
     ]

@@ -1,6 +1,7 @@
 """The options, progress bars and error messages that the commands share."""
 
 import sys
+import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated, TypeVar
@@ -14,6 +15,8 @@ T = TypeVar("T")
 
 Model = Annotated[str, typer.Option(help="default, lexical, fast, or a pipeline's name or folder.")]
 Encoder = Annotated[str | None, typer.Option(help="The base encoder's name or local folder.")]
+Reader = Annotated[str | None, typer.Option(help="The reader's name or local folder.")]
+Ranker = Annotated[str | None, typer.Option(help="The ranker's name or local folder.")]
 StorePath = Annotated[Path | None, typer.Option(help="A store made by `semtable index`.")]
 GoldOnly = Annotated[
     bool, typer.Option("--gold-only", help="Keep only the passages that hold a gold fact.")
@@ -36,7 +39,9 @@ def track(items: Iterable[T], what: str, total: int | None = None) -> Iterator[T
 def run(app: typer.Typer) -> None:
     """A user's mistake is a ValueError or an OSError, and ends in one line with no traceback."""
     try:
-        app()
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_: typer.echo(f"Warning: {message}", err=True)  # type: ignore[misc]
+            app()
     except ValidationError as error:
         first = error.errors()[0]
         message = f"{first['loc'][0]}: {first['msg']}."

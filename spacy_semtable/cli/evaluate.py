@@ -16,7 +16,18 @@ from ..data.questions import Question, count_entries, read_entries
 from ..display.errors import Mistake, render_errors
 from ..engine import Engine, Settings
 from ..jobs.files import check_output, is_stream, writing
-from .common import Encoder, GoldOnly, MinFacts, Model, StorePath, Threshold, TopK, track
+from .common import (
+    Encoder,
+    GoldOnly,
+    MinFacts,
+    Model,
+    Ranker,
+    Reader,
+    StorePath,
+    Threshold,
+    TopK,
+    track,
+)
 
 _MOST_MISTAKES = 50
 _COLUMNS = {
@@ -37,6 +48,8 @@ def evaluate(
     ] = None,
     model: Model = DEFAULT,
     encoder: Encoder = None,
+    reader: Reader = None,
+    ranker: Ranker = None,
     store: StorePath = None,
     threshold: Threshold = None,
     top_k: TopK = None,
@@ -48,6 +61,8 @@ def evaluate(
     settings = Settings(
         model=model,
         encoder=encoder,
+        reader=reader,
+        ranker=ranker,
         store=store,
         threshold=threshold,
         top_k=top_k,
@@ -99,4 +114,6 @@ def print_scores(summary: dict[str, Any]) -> None:
         cells = (f"{100 * scores[column]:.1f}" for column in _COLUMNS)
         table.add_row(Text(name), *cells, str(scores["questions"]))
     Console().print(table)
+    if summary["answer_f1"] is not None:
+        print(f"Answer F1: {100 * summary['answer_f1']:.1f}")
     print(f"Expected calibration error: {summary['calibration_error']:.3f}")

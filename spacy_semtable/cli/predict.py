@@ -13,7 +13,19 @@ from ..jobs.files import is_stream
 from ..jobs.predict import Job
 from ..jobs.processes import run_in_processes
 from ..jobs.worker import JobSettings, Runner, run_here
-from .common import Encoder, GoldOnly, MinFacts, Model, Output, StorePath, Threshold, TopK, track
+from .common import (
+    Encoder,
+    GoldOnly,
+    MinFacts,
+    Model,
+    Output,
+    Ranker,
+    Reader,
+    StorePath,
+    Threshold,
+    TopK,
+    track,
+)
 
 
 def predict(
@@ -27,6 +39,8 @@ def predict(
     ] = "jsonl",
     model: Model = DEFAULT,
     encoder: Encoder = None,
+    reader: Reader = None,
+    ranker: Ranker = None,
     store: StorePath = None,
     gold_only: GoldOnly = False,
     reasons: Annotated[bool, Option("--reasons", help="Say why each fact was chosen.")] = False,
@@ -61,6 +75,8 @@ def predict(
     settings = JobSettings(
         model=model,
         encoder=encoder,
+        reader=reader,
+        ranker=ranker,
         store=store,
         threshold=threshold,
         top_k=top_k,

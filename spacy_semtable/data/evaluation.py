@@ -4,13 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import tee
+from statistics import fmean
 from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..document.layout import Key, make_question_doc
+from ..support.facts import answer_text
 from ..support.scorer import Outcome, outcome, summarise
+from .answers import answer_f1
 from .questions import Question
 
 
@@ -37,6 +40,7 @@ class Evaluation:
     by_type: dict[str, list[Outcome]] = field(default_factory=lambda: defaultdict(list))
     baselines: dict[str, list[Outcome]] = field(default_factory=lambda: defaultdict(list))
     unreachable: list[str | int] = field(default_factory=list)  # ids, where a fact is no sentence
+    answers: list[float] = field(default_factory=list)  # each F1, where the answer is given as text
 
     def add(self, question: Question, doc: Doc) -> Outcome:
         if question.facts is None:
@@ -44,6 +48,8 @@ class Evaluation:
         self.outcomes.append(found := outcome(doc, question.facts, question.by_title))
         if not found.gold <= found.scores.keys():
             self.unreachable.append(question.id)
+        if question.answer or (question.answer is not None and not question.facts):
+            self.answers.append(answer_f1(answer_text(doc), question.answer))
         if question.type is not None:
             self.by_type[question.type].append(found)
         for name, keys in baseline_facts(question).items():
@@ -56,7 +62,8 @@ class Evaluation:
         for scores in baselines.values():
             del scores["calibration_error"]
         by_type = {name: summarise(self.by_type[name]) for name in sorted(self.by_type)}
-        return summarise(self.outcomes) | {"baselines": baselines, "by_type": by_type}
+        answers = {"answer_f1": fmean(self.answers) if self.answers else None}
+        return summarise(self.outcomes) | answers | {"baselines": baselines, "by_type": by_type}
 
 
 def evaluate(nlp: Language, questions: Iterable[Question]) -> Evaluation:

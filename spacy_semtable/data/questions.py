@@ -32,6 +32,7 @@ class Question:
     facts: frozenset[Key] | None = None
     type: str | None = None
     by_title: bool = False  # HotpotQA tells facts apart by title, not by position
+    answer: str | None = None  # as text; empty for a question with no answer
 
     def keeping(self, indices: list[int]) -> "Question":
         """The same question with only these passages."""
@@ -90,6 +91,7 @@ class _Record(BaseModel):
     facts: list[_Fact] | None = None
     supporting_facts: Annotated[list[tuple[str, int]] | None, BeforeValidator(_rows)] = None
     type: Any = None
+    answer: Any = None
 
 
 @dataclass(frozen=True)
@@ -155,7 +157,9 @@ class Entry:
             facts = frozenset(_by_position(record.supporting_facts, passages))
         id_ = self.number if record.id is None else record.id
         kind = None if record.type is None else str(record.type)
-        return Question(id_, text, passages, facts, kind, record.supporting_facts is not None)
+        by_title, answer = record.supporting_facts is not None, record.answer
+        answer = str(answer) if type(answer) in (str, int, float) else None
+        return Question(id_, text, passages, facts, kind, by_title, answer)
 
 
 def read_entries(path: Path) -> Iterator[Entry]:

@@ -7,7 +7,6 @@ from spacy.tokens import Span
 
 from ..support.facts import Fact, Reason
 from ..tables.matchers import content_words
-from ..tables.paper.binary import TABLES
 from ..text.words import find_terms
 
 _LONGEST = 12
@@ -54,8 +53,8 @@ def _shares_words(reason: Reason, question: Span) -> bool:
     asked = reason.matched_span
     if asked is None or asked.end > question.end or not content_words(asked):
         return False
-    # Some of the paper's tables hold the question's roles whether or not the sentence has them.
-    return reason.span is not None or reason.table not in TABLES
+    # Without words in the sentence, only a match in the title shares any.
+    return reason.table == "match" or (reason.span is not None and reason.table != "conflict")
 
 
 def _links(fact: Fact, chain: list[Link], question: Span) -> Iterator[Link]:

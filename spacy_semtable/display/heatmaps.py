@@ -36,7 +36,7 @@ def reason_words(reason: Reason, title: Offsets | None = None) -> list[Offsets]:
     found = [
         (span.start_char, span.end_char) for span in (reason.span, reason.matched_span) if span
     ]
-    in_title = reason.matched_span and not reason.span and reason.table not in TABLES
+    in_title = reason.matched_span and not reason.span and reason.table == "match"
     return [title, *found] if title and in_title else found
 
 

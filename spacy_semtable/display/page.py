@@ -10,6 +10,7 @@ from spacy.tokens import Doc
 from ..document.layout import Offsets
 from .heatmaps import reason_words
 from .labels import printable, role_family
+from .misses import shortcomings
 from .view import make_view
 
 if TYPE_CHECKING:
@@ -50,7 +51,12 @@ def _environment() -> "Environment":
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"family": role_family, "words": reason_words, "offsets": _offsets}
+    environment.filters |= {
+        "shortcomings": shortcomings,
+        "family": role_family,
+        "words": reason_words,
+        "offsets": _offsets,
+    }
     return environment
 
 

@@ -1,4 +1,4 @@
-"""Prints a Doc's facts with their places, roles and top reasons."""
+"""Prints a Doc's answer, and its facts with their places, roles and top reasons."""
 
 from rich.console import Console
 from rich.text import Text
@@ -6,11 +6,12 @@ from spacy.tokens import Doc, Span
 
 from ..document.layout import read_layout, span_at
 from ..srl.frames import Frame
-from ..support.facts import Fact
+from ..support.facts import Fact, Reason
 from .chain import find_chain
 from .labels import location, printable, role_family
+from .misses import closest_miss, shortcomings
 
-_REASONS = 3
+_REASONS, _TELLING = 3, 0.2
 _COLOURS = {"v": "magenta", "arg0": "blue", "arg1": "green", "arg2": "cyan", "argm": "yellow"}
 
 
@@ -18,9 +19,17 @@ def print_facts(doc: Doc, console: Console) -> None:
     layout, text, facts = read_layout(doc), doc.text, doc._.supporting_facts
     assert layout is not None
     if not facts:
-        best = max((score for scores in doc._.sentence_scores for score in scores), default=None)
-        why = "There is no text." if best is None else f"The best sentence scores {best:.2f}."
-        console.print(Text(f"Nothing here supports an answer. {why}"), soft_wrap=True)
+        why = "" if any(doc._.sentence_scores) else " There is no text."
+        console.print(Text(f"Nothing here supports an answer.{why}"), soft_wrap=True)
+    if (miss := closest_miss(doc)) is not None:
+        at = printable(location(miss, text, layout.passages[miss.passage_index]))
+        heading = Text.assemble("\nClosest: ", (at, "bold"), (f"  score {miss.score:.2f}", "dim"))
+        console.print(heading, soft_wrap=True)
+        _hang(console, Text("  "), Text(printable(miss.text)))
+        _print_reasons(console, shortcomings(miss))
+    if (answer := doc._.answer) is not None:
+        _hang(console, Text("Answer: "), Text(printable(" ".join(answer.text.split())), "bold"))
+        console.print()
     question = span_at(doc, layout.question[0][0], layout.question[-1][1])
     chain = [link.fact for link in find_chain(facts, question)]
     for number, fact in enumerate(chain + [fact for fact in facts if fact not in chain]):
@@ -32,9 +41,19 @@ def print_facts(doc: Doc, console: Console) -> None:
         _hang(console, Text("  "), _sentence(fact, place.start + fact.start_char, frame))
         if frame is not None:
             _hang(console, Text("    roles ", "dim"), _roles(frame))
-        for reason in fact.reasons[:_REASONS]:
-            weight = Text(f"{reason.weight:+9.2f} ", "green" if reason.weight > 0 else "red")
-            _hang(console, weight, Text(printable(str(reason))))
+        _print_reasons(console, _shown(fact))
+
+
+def _shown(fact: Fact) -> list[Reason]:
+    """The leading reason, then those in favour that point at words, which a user can check."""
+    rest = sorted(fact.reasons[1:], key=lambda r: not (r.span and r.weight > _TELLING))
+    return [*fact.reasons[:1], *rest][:_REASONS]
+
+
+def _print_reasons(console: Console, reasons: list[Reason]) -> None:
+    for reason in reasons:
+        weight = Text(f"{reason.weight:+9.2f} ", "green" if reason.weight > 0 else "red")
+        _hang(console, weight, Text(printable(str(reason))))
 
 
 def _hang(console: Console, label: Text, body: Text) -> None:
@@ -71,7 +90,7 @@ def _colour(span: Span) -> str:
 def _sentence(fact: Fact, start: int, frame: Frame | None) -> Text:
     line = Text(printable(fact.text))
     styled = [(span, _colour(span)) for span in _spans(frame)] if frame else []
-    styled += [(r.span, "bold underline") for r in fact.reasons[:_REASONS] if r.span]
+    styled += [(r.span, "bold underline") for r in _shown(fact) if r.span]
     for span, style in styled:
         line.stylize(style, max(0, span.start_char - start), span.end_char - start)
     return line

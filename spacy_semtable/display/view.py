@@ -12,6 +12,7 @@ from ..support.scorer import sentence_namer
 from .chain import Link, find_chain
 from .heatmaps import HeatMap, HeatMaps
 from .labels import location
+from .misses import closest_miss
 
 _PASSAGES, _EXPLAINED, _TABULATED = 50, 150, 50
 
@@ -55,6 +56,8 @@ class View:
     passages: list[PassageView]
     omitted: int  # passages
     first: SentenceView | None  # the sentence that is open at first
+    answer: Span | None
+    miss: Fact | None  # the closest sentence, where there are no facts
 
 
 def make_view(doc: Doc, gold: frozenset[Key] | None = None) -> View:
@@ -95,7 +98,7 @@ def make_view(doc: Doc, gold: frozenset[Key] | None = None) -> View:
     first = next(iter(errors or [each for _, each in chain] or ranked), None)
     return View(
         text[start:end], start, _frames(question), chain, len(chosen), list(passages.values()),
-        len(order) - len(passages), first,
+        len(order) - len(passages), first, doc._.answer, closest_miss(doc),
     )  # fmt: skip
 
 

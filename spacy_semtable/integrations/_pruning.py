@@ -11,7 +11,7 @@ from typing import Any
 from ..engine import Engine, Settings, selection_of
 from ..support.facts import Fact
 
-FACTS_KEY = "supporting_facts"
+FACTS_KEY, ANSWER_KEY = "supporting_facts", "supporting_answer"
 _PATH_KEYS = ("file_path", "source")
 TITLE_KEYS = ("title", "document_title", "file_name", "filename", *_PATH_KEYS)
 
@@ -57,14 +57,17 @@ def prune(
     ]
     # Adapters hold no pipeline, so they are cheap to build for each request and to pickle.
     doc = Engine.shared(settings).ask(question, passages, **selection)
-    pruned = []
+    pruned, answer = [], doc._.answer
     for index, group in groupby(doc._.supporting_facts, lambda fact: fact.passage_index):
         facts = list(group)
         records = [fact.to_dict(settings.reasons) for fact in facts]
         for record in records:
             del record["id"], record["meta"]
         text = _join(texts[index], facts)
-        pruned.append(Pruned(index, text, {**metadata[index], FACTS_KEY: records}))
+        own = {key: value for key, value in metadata[index].items() if key != ANSWER_KEY}
+        if answer is not None and any(answer[0] in fact.span for fact in facts):
+            own[ANSWER_KEY] = answer.text
+        pruned.append(Pruned(index, text, own | {FACTS_KEY: records}))
     return pruned
 
 

@@ -34,10 +34,14 @@ class SemtablePruner:
         min_facts: int | None = None,
         reasons: bool = True,
         title_keys: Sequence[str] = TITLE_KEYS,
+        reader: str | Path | None = None,
+        ranker: str | Path | None = None,
     ) -> None:
         self._settings = AdapterSettings(
             model=model,
             encoder=encoder,
+            reader=reader,
+            ranker=ranker,
             store=store,
             threshold=threshold,
             top_k=top_k,

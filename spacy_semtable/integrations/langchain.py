@@ -14,8 +14,8 @@ __all__ = ["SemtableCompressor"]
 class SemtableCompressor(BaseDocumentCompressor, AdapterSettings):
     """Cuts each document down to its facts, and drops those that have none.
 
-    `metadata["supporting_facts"]` gives each fact's offsets, score and reasons. The settings are
-    `model`, `encoder`, `store`, `threshold`, `top_k`, `min_facts`, `reasons` and `title_keys`.
+    `metadata["supporting_facts"]` gives each fact's offsets, score and reasons. The document that
+    holds the answer has its text in `metadata["supporting_answer"]`.
     """
 
     def compress_documents(

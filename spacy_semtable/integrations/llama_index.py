@@ -2,7 +2,7 @@
 
 from copy import copy
 
-from ._pruning import FACTS_KEY, AdapterSettings, Pruned, needs_extra, prune
+from ._pruning import ANSWER_KEY, FACTS_KEY, AdapterSettings, Pruned, needs_extra, prune
 
 with needs_extra("llama-index"):
     from llama_index.core.postprocessor.types import BaseNodePostprocessor
@@ -14,8 +14,8 @@ __all__ = ["SemtablePostprocessor"]
 class SemtablePostprocessor(BaseNodePostprocessor, AdapterSettings):
     """Cuts each node down to its facts, and drops those that have none.
 
-    `metadata["supporting_facts"]` gives each fact's offsets, score and reasons. The settings are
-    `model`, `encoder`, `store`, `threshold`, `top_k`, `min_facts`, `reasons` and `title_keys`.
+    `metadata["supporting_facts"]` gives each fact's offsets, score and reasons. The document that
+    holds the answer has its text in `metadata["supporting_answer"]`.
     """
 
     @classmethod
@@ -39,11 +39,11 @@ def _cut(found: NodeWithScore, kept: Pruned) -> NodeWithScore:
     # A deep copy would fail on metadata such as a connection, and copy an IndexNode's whole index.
     node = found.node.model_copy(update={"metadata": kept.metadata, "embedding": None})
     node.relationships = {kind: copy(related) for kind, related in node.relationships.items()}
-    node.excluded_llm_metadata_keys = _with_facts(node.excluded_llm_metadata_keys)
-    node.excluded_embed_metadata_keys = _with_facts(node.excluded_embed_metadata_keys)
+    node.excluded_llm_metadata_keys = _with_ours(node.excluded_llm_metadata_keys, kept)
+    node.excluded_embed_metadata_keys = _with_ours(node.excluded_embed_metadata_keys, kept)
     node.set_content(kept.text)
     return NodeWithScore(node=node, score=found.score)
 
 
-def _with_facts(keys: list[str]) -> list[str]:
-    return list(dict.fromkeys([*keys, FACTS_KEY]))
+def _with_ours(keys: list[str], kept: Pruned) -> list[str]:
+    return list(dict.fromkeys([*keys, *(k for k in (FACTS_KEY, ANSWER_KEY) if k in kept.metadata)]))

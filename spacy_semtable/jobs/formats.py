@@ -10,7 +10,8 @@ from .worker import Result
 def write_lines(results: Iterable[Result], file: TextIO) -> None:
     for result in results:
         if "facts" in result:
-            print(json.dumps({"id": result["id"], "facts": result["facts"]}), file=file, flush=True)
+            line = {"id": result["id"], "answer": result.get("answer"), "facts": result["facts"]}
+            print(json.dumps(line), file=file, flush=True)
 
 
 def write_hotpot(results: Iterable[Result], file: TextIO) -> None:
@@ -21,7 +22,7 @@ def write_hotpot(results: Iterable[Result], file: TextIO) -> None:
         if result["id"] is not None and (id_ := str(result["id"])) not in answers:
             pairs = [[fact["title"], fact["sentence_index"]] for fact in result.get("facts", ())]
             file.write(f"{',' if answers else ''}\n{json.dumps(id_)}: {json.dumps(pairs)}")
-            answers[id_] = ""
+            answers[id_] = result.get("answer") or ""
     file.write(f'\n}}, "answer": {json.dumps(answers)}}}\n')
 
 

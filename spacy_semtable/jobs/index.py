@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from spacy.util import minibatch
 
+from .._stored import DEFAULT
 from ..data.questions import read_questions
 from ..document.layout import find_sentences, span_at
 from ..engine import Engine, Settings
@@ -35,7 +36,9 @@ def read_items(paths: Sequence[Path]) -> Iterator[Item]:
 
 class Indexer:
     def __init__(self, settings: Settings) -> None:
-        self._engine = Engine(settings)
+        # The shipped models share their labeller, and this one is ready without the reader.
+        lexical = {"model": "lexical"} if settings.model == DEFAULT else {}
+        self._engine = Engine(settings.model_copy(update=lexical))
 
     @property
     def needs_store(self) -> bool:

@@ -10,10 +10,11 @@ from spacy.util import minibatch
 
 from ..data.questions import Entry, read_entries
 from ..engine import Engine, Settings
+from ..support.facts import answer_text
 
 _BATCH = 16
 
-# JSON with `record` (its number) and `id`, then either `facts`, or `error` and `input`.
+# JSON with `record` (its number) and `id`, then `answer` and `facts`, or `error` and `input`.
 Result = dict[str, Any]
 
 
@@ -45,6 +46,7 @@ class Worker:
             results.append(result)
         docs = self._engine.answer(doc for doc, _, _ in good)
         for doc, (_, kept, result) in zip(docs, good, strict=True):
+            result["answer"] = answer_text(doc)
             result["facts"] = [
                 fact.to_dict(self._settings.reasons) | {"passage_index": kept[fact.passage_index]}
                 for fact in doc._.supporting_facts

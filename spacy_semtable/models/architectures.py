@@ -14,8 +14,22 @@ from .base import Arrays, SupportModel
 from .lexical.model import LexicalModel
 from .paper.cnn import FEATURES, PaperCNN
 from .paper.model import PaperModel, PaperSettings
+from .reader.model import ReaderModel
 from .role_model import DEFAULTS
 from .weights import dump_weights, load_weights
+
+
+@registry.architectures("semtable.ReaderCNN.v1")
+def build_reader_cnn_v1(
+    roles: bool = bool(DEFAULTS["roles"]),
+    senses: bool = bool(DEFAULTS["senses"]),
+    filters: int = DEFAULTS["filters"],
+    hidden: int = DEFAULTS["hidden"],
+    members: int = DEFAULTS["members"],
+) -> Model:
+    """The default model. It has the lexical model's settings, and also takes its weights."""
+    sizes = {"filters": filters, "hidden": hidden, "members": members}
+    return _wrap(ReaderModel({"roles": roles, "senses": senses} | sizes))
 
 
 @registry.architectures("semtable.RoleCNN.v1")

@@ -12,8 +12,10 @@ from torch import Tensor, nn
 from ..document.layout import Key, Layout, Offsets
 from ..document.sections import Section
 from ..encoder.embedder import Embedder
+from ..encoder.pairs import Answer, Ranker, Reader
 from ..tables.article import Article
 from ..tables.extension import Tabulated
+from ..tables.features import NEUTRAL
 
 ShortlistSize = int | Literal["auto"] | None
 Arrays = dict[str, np.ndarray]  # a network's inputs; the first axis of each is the sentence
@@ -47,6 +49,10 @@ class Source:
     matched_role: str | None = None
     matched_span: Offsets | None = None
     linked: Key | None = None
+    tone: int = NEUTRAL
+
+
+Weighed = list[tuple[float, Source]]  # each source, with what it adds to the logit
 
 
 class Tables(Tabulated, Protocol):
@@ -66,6 +72,8 @@ class Prepared:
     tables: Tables
     chances: dict[Section, float] = field(default_factory=dict)  # likeliest first
     copies: dict[Key, Key] = field(default_factory=dict)  # each repeat, and what it repeats
+    answers: dict[Key, Answer] = field(default_factory=dict)  # each sentence's own, if it has one
+    closest: Key | None = None  # the sentence that is most on the point, whatever its score
 
 
 class Part(Protocol):
@@ -76,11 +84,20 @@ class Part(Protocol):
     def from_bytes(self, data: bytes) -> None: ...
 
 
+class PublicModels(NamedTuple):
+    """The frozen models that any support model may run. Each loads when it is first needed."""
+
+    embedder: Embedder
+    ranker: Ranker
+    reader: Reader
+
+
 class SupportModel(nn.Module):
     """Tables and the network that reads them. It is empty until `fit` or `restore`."""
 
     kind: str
-    embedder: Embedder  # given by the pipe, whose settings say where the encoder is
+    public: PublicModels  # given by the pipe, whose settings say where they are
+    default_weights = "lexical"  # the shipped ones that `pretrained = "default"` stands for
     needs_frames = True
 
     def __init__(self) -> None:
@@ -111,6 +128,10 @@ class SupportModel(nn.Module):
         """The pretrained models that it runs, besides the labeller, by their files' names."""
         return {}
 
+    def stand_in(self, kind: str) -> "SupportModel":
+        """The model that takes this one's place where the weights are of that `kind`."""
+        return self
+
     def prepare(
         self, questions: Sequence[Question], shortlist: ShortlistSize, add_frames: AddFrames
     ) -> list[Prepared]:
@@ -132,6 +153,10 @@ class SupportModel(nn.Module):
     def score(self, inputs: dict[str, Tensor]) -> Tensor:
         """Raw logits. No sentence affects another."""
         raise NotImplementedError
+
+    def worded(self, weighed: Weighed, score: float) -> Weighed:
+        """A sentence's reasons as users read them, once their weights are known."""
+        return weighed
 
     def calibrated(self, logits: Tensor) -> Tensor:
         return logits * self.calibration[0] + self.calibration[1]

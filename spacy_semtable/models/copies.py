@@ -2,8 +2,11 @@
 
 from collections.abc import Hashable
 
+import numpy as np
+
 from ..document.layout import Key, PassageOffsets
 from ..tables.article import Article
+from .base import GoldQuestion
 
 # Without a title, a shorter sentence ("It opened in 1990.") may well be about something else.
 _SELF_CONTAINED = 40
@@ -31,3 +34,10 @@ def drop_copies(article: Article) -> dict[Key, Key]:
             copies[key] = first
     article.sentences = kept
     return copies
+
+
+def truths(article: Article, question: GoldQuestion) -> np.ndarray:
+    text, places = article.text, article.layout.passages
+    gold = {identity(text, places[p], i) for p, i in question.facts}
+    found = [identity(text, places[s.passage], s.index) in gold for s in article.sentences]
+    return np.array(found, "float32")

@@ -1,10 +1,13 @@
 """What the models that put a CNN over role tables share: their arrays, network and loss."""
 
+import math
+import random
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 import torch
+from spacy.util import minibatch
 from torch import Tensor, nn
 
 from ..document.sections import Section
@@ -12,14 +15,14 @@ from ..tables.cells import RoleTables
 from ..tables.features import PLAIN_COLUMNS, ROLE_COLUMNS, Features
 from ..tables.matchers import content_words
 from ..tables.paper.binary import PaperTables
-from .base import Arrays, Source, SupportModel, join
+from .base import Arrays, Source, SupportModel, TrainingArrays, join
 from .cnn import RoleCNN
 from .rivals import RIVALS
 from .sources import find_sources
 
 DEFAULTS = {"roles": True, "senses": True, "filters": 32, "hidden": 64, "members": 4}
 _PAPER_S, _PAPER_V = 10, 4
-_F1_WEIGHT = 6
+BATCH, _DROPOUT, _DECAY = 32, 0.1, 0.1
 
 
 class RoleInputs:
@@ -50,6 +53,7 @@ class RoleInputs:
 
 class RoleModel(SupportModel):
     features: Features
+    _f1_weight = 6
 
     def __init__(self, settings: dict[str, Any]) -> None:
         super().__init__()
@@ -79,6 +83,25 @@ class RoleModel(SupportModel):
         inputs = self.tensors(join(list(sample)))
         self.cnn.set_scales(inputs["cells"][:, -1], inputs["scalars"])
 
+    def train_network(self, batch: Sequence[TrainingArrays], epochs: int, rate: float) -> None:
+        """Train the CNN on arrays that are already prepared, as the configs' optimizer would."""
+        examples = [each for each in batch if len(each.truths)]
+        steps = epochs * math.ceil(len(examples) / BATCH)
+        optimizer = torch.optim.AdamW(self.cnn.parameters(), rate, weight_decay=_DECAY)
+        warm_up = min(50, steps // 10) + 1
+        schedule = torch.optim.lr_scheduler.LambdaLR(
+            optimizer, lambda step: min((step + 1) / warm_up, 1 - step / max(1, steps))
+        )
+        for _ in range(epochs):
+            for some in minibatch(random.sample(examples, len(examples)), BATCH):
+                logits = self(self.tensors(join([each.inputs for each in some])), _DROPOUT)
+                truths = logits.new_tensor(np.concatenate([each.truths for each in some]))
+                sizes = logits.new_tensor([len(each.truths) for each in some]).long()
+                self.loss(logits, truths, sizes).backward()
+                optimizer.step()
+                optimizer.zero_grad()
+                schedule.step()
+
     def forward(self, inputs: dict[str, Tensor], dropout: float = 0.0) -> Tensor:
         return torch.cat(self.cnn(inputs, dropout)[:2])
 
@@ -89,7 +112,7 @@ class RoleModel(SupportModel):
         facts = truths @ questions
         none = facts == 0
         f1 = (2 * (scores * truths) @ questions + none) / (scores @ questions + facts + none)
-        return super().loss(logits, truths, sizes) + _F1_WEIGHT * (1 - f1.mean())
+        return super().loss(logits, truths, sizes) + self._f1_weight * (1 - f1.mean())
 
     def complete(self, inputs: dict[str, Tensor]) -> tuple[Tensor, dict[str, Tensor]]:
         logits, _, rivals = self.cnn(inputs)

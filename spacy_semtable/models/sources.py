@@ -11,7 +11,7 @@ from ..tables.article import Role
 from ..tables.cells import RoleTables
 from ..tables.features import Hit, Mark, Phrase, ScalarGroup
 from ..tables.wording import in_role, quoted
-from ..text.words import find_terms
+from ..text.words import Word, find_terms
 from .base import Source
 from .rivals import RIVALS
 
@@ -40,7 +40,7 @@ def _from_scalars(
             parts: list = [(name, (i,), value) for i, value in found if value]
             if parts and (reason := statement.reason) is not None:
                 line = reason if isinstance(reason, str) else reason(known)
-                yield Source(group.name, line.replace("passage", unit), parts)
+                yield Source(group.name, line.replace("passage", unit), parts, tone=statement.tone)
 
 
 def _unit(tables: RoleTables, section: Section) -> str:
@@ -50,27 +50,29 @@ def _unit(tables: RoleTables, section: Section) -> str:
 
 def _phrases(tables: RoleTables, row: int) -> list[list[Mark]]:
     """Marks of one table belong together if they share a role and no content word parts them."""
-    line, text = tables.lines[row], tables.article.text
+    sentence, text, declared = tables.sentences[row], tables.article.text, tables.features.tables
     groups: list[list[Mark]] = []
 
-    def place(mark: Mark) -> tuple[str, tuple[int, ...], int]:
-        return mark.table, mark.hit.partner or (), mark.hit.word.start if mark.hit.word else -1
+    def word_of(mark: Mark) -> Word | None:
+        return mark.hit.asked if declared[mark.table].on_question else mark.hit.word
 
-    def continues(last: Hit, hit: Hit) -> bool:
-        if last.partner != hit.partner:
+    def place(mark: Mark) -> tuple[tuple, int]:
+        word = word_of(mark)
+        return (mark.table, mark.hit.partner or (), mark.hit.claim), word.start if word else -1
+
+    def continues(last: Mark, mark: Mark) -> bool:
+        before, word = word_of(last), word_of(mark)
+        if place(last)[0] != place(mark)[0]:
             return False
-        if last.word is None or hit.word is None:
-            return last.word is hit.word
-        between = find_terms(text, last.word.end, max(last.word.end, hit.word.start))
+        if before is None or word is None:
+            return before is word
+        between = find_terms(text, before.end, max(before.end, word.start))
         close = len(between) < 3 and not any(term.key for term in between)
-        return close and line.role(last.word) == line.role(hit.word)
+        line = sentence.question if declared[mark.table].on_question else sentence.line
+        return close and line.role(before) == line.role(word)
 
     for mark in sorted((mark for mark in tables.marks[row] if any(mark.values)), key=place):
-        if (
-            groups
-            and groups[-1][-1].table == mark.table
-            and continues(groups[-1][-1].hit, mark.hit)
-        ):
+        if groups and continues(groups[-1][-1], mark):
             groups[-1].append(mark)
         else:
             groups.append([mark])
@@ -96,6 +98,7 @@ def _from_marks(tables: RoleTables, row: int, marks: list[Mark], scores: Sequenc
     if hits[0].partner is not None:
         _link(tables, source, hits, scores)
     phrase = _phrase(tables, source, role, line.sentence.section, hits[0].partner)
+    source.tone = tables.features.tables[name].tone
     source.line = tables.features.tables[name].word(phrase, totals)
     return source
 

@@ -1,12 +1,13 @@
 """A support model's weights: their stored format, and loading them when first needed."""
 
 import copy
+import warnings
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from spacy.tokens import Doc
 
-from .._stored import find_weights, pack_tensors, unpack_tensors
+from .._stored import DEFAULT, find_weights, pack_tensors, read_description, unpack_tensors
 from .._threads import Locked
 from ..document.layout import Key
 from .base import SupportModel, TrainingArrays
@@ -36,7 +37,7 @@ def _mismatch(stored: list[str] | None, own: list[str]) -> str | None:
 def load_weights(model: SupportModel, data: bytes, device: Any = None) -> SupportModel:
     tensors, meta = unpack_tensors(_FORMAT, _VERSION, data)
     advice = "Choose weights that fit, or train with pretrained = null."
-    if meta["kind"] != model.kind:
+    if meta["kind"] != (model := model.stand_in(meta["kind"])).kind:
         raise ValueError(
             f"The model is a {model.kind}, but the weights are a {meta['kind']}'s. {advice}"
         )
@@ -54,11 +55,34 @@ def load_weights(model: SupportModel, data: bytes, device: Any = None) -> Suppor
 class Weights(Locked):
     _transient = ("_frozen", "_examples")
 
-    def __init__(self, model: SupportModel, pretrained: str | None) -> None:
+    def __init__(self, shim: Any, pretrained: str | None) -> None:
+        """Thinc's `shim` holds the model, which the weights of another kind may replace."""
         super().__init__()
-        self.model, self.pretrained = model, pretrained
+        self._shim, self._configured, self.pretrained = shim, shim._model, pretrained
         self._frozen: SupportModel | None = None
         self._examples: _Examples | None = None
+
+    @property
+    def model(self) -> SupportModel:
+        return self._shim._model
+
+    def _shipped(self) -> str:
+        """The weights that "default" stands for: the lexical ones, if the reader cannot be had."""
+        model = self._configured
+        if model.default_weights == DEFAULT:
+            description = read_description(find_weights(DEFAULT, "support").read_bytes())
+            try:
+                for part in (model.public.reader, model.public.ranker):
+                    part.base = description["settings"][part.setting]
+                    part.load()
+            except OSError as error:
+                warnings.warn(
+                    f"{error} Until the `reader` and `ranker` settings both load, the "
+                    "lexical model scores, which marks no answer and finds less.",
+                    stacklevel=2,
+                )
+                return "lexical"
+        return model.default_weights
 
     def loaded(self) -> SupportModel:
         with self.lock:
@@ -68,7 +92,8 @@ class Weights(Locked):
                         "semtable_support has no weights, since pretrained is null. Train it, call "
                         "nlp.initialize(get_examples), or leave pretrained at its default."
                     )
-                self.from_bytes(find_weights(self.pretrained, "support").read_bytes())
+                source = self._shipped() if self.pretrained == DEFAULT else self.pretrained
+                self.from_bytes(find_weights(source, "support").read_bytes())
             return self.model
 
     def frozen(self) -> SupportModel:
@@ -92,5 +117,5 @@ class Weights(Locked):
         return dump_weights(self.loaded())
 
     def from_bytes(self, data: bytes) -> None:
-        load_weights(self.model, data)
+        self._shim._model = load_weights(self._configured, data)
         self._frozen = self._examples = None

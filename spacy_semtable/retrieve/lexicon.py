@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
 
 import numpy as np
@@ -51,6 +51,14 @@ class Lexicon:
     def find(self, keys: Iterable[int]) -> np.ndarray:
         rows = self.rows
         return np.array([rows.get(key, 0) for key in keys], "int64")
+
+    def tensors(self) -> dict[str, torch.Tensor]:
+        return {f"lexicon.{name}": torch.as_tensor(array) for name, array in asdict(self).items()}
+
+    @classmethod
+    def taken_from(cls, tensors: dict[str, torch.Tensor]) -> "Lexicon":
+        """Removes its own arrays from a model's stored `tensors`."""
+        return cls(*(tensors.pop(f"lexicon.{n}").numpy() for n in ("keys", "rarities", "codes")))
 
     @classmethod
     def collect(cls, passages: Iterable[str], encoder: str) -> "Lexicon":

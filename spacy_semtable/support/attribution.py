@@ -69,6 +69,6 @@ class Scored:
         bias, weighed = self.weigh(row)
         reasons = [
             [w, s.table, s.line, s.role, s.span, s.matched_role, s.matched_span, s.linked, s.cells]
-            for w, s in weighed
+            for w, s in self.model.worded(weighed, self.scores[row])
         ]
         return {"bias": bias, "reasons": reasons}

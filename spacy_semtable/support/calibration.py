@@ -10,7 +10,13 @@ from ..models.base import SupportModel
 from .scorer import Outcome
 
 _THRESHOLDS = np.arange(0.1, 0.8, 0.01)
-_EXACT_MATCH_WEIGHT = 0.3
+_EXACT_MATCH_WEIGHT, _WRONG_WEIGHT = 0.3, 0.5
+
+
+def _merit(outcome: Outcome) -> float:
+    """Facts that are all wrong are worse than none."""
+    wrong = bool(outcome.predicted) and not outcome.predicted & outcome.gold
+    return outcome.merit() + _EXACT_MATCH_WEIGHT * outcome.measures()[1] - _WRONG_WEIGHT * wrong
 
 
 def calibrate(model: SupportModel, outcomes: Sequence[Outcome]) -> None:
@@ -35,8 +41,7 @@ def calibrate(model: SupportModel, outcomes: Sequence[Outcome]) -> None:
     slope, shift = line.tolist()
     model.calibration.copy_(model.calibration * slope + model.calibration.new_tensor([0, shift]))
     before = ((torch.tensor(_THRESHOLDS).logit() - shift) / slope).sigmoid().tolist()
-    measures = np.array([np.mean([o.at(t).measures() for o in outcomes], 0) for t in before])
-    merit = measures[:, 0] + _EXACT_MATCH_WEIGHT * measures[:, 1]
+    merit = np.array([np.mean([_merit(each.at(t)) for each in outcomes]) for t in before])
     # The peak of a few hundred questions is noisy, so each threshold borrows from its neighbours.
     kernel = np.exp(-(((_THRESHOLDS[:, None] - _THRESHOLDS) / 0.08) ** 2))
     model.threshold.fill_(round(_THRESHOLDS[(kernel @ merit / kernel.sum(1)).argmax()], 2))

@@ -1,5 +1,6 @@
 """The `semtable_support` pipe."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -18,17 +19,28 @@ from .._stored import DEFAULT
 from ..document.layout import find_layout, write_layout
 from ..document.sections import whole_passages
 from ..encoder.embedder import Embedder
-from ..encoder.loading import DEFAULT_ENCODER
-from ..models.base import Part, Prepared, Question, ShortlistSize, TrainingArrays, join
+from ..encoder.loading import DEFAULT_ENCODER, DEFAULT_RANKER, DEFAULT_READER
+from ..encoder.pairs import Ranker, Reader
+from ..models.base import (
+    Part,
+    Prepared,
+    PublicModels,
+    Question,
+    ShortlistSize,
+    TrainingArrays,
+    join,
+)
+from ..models.copies import truths
 from ..models.weights import Weights
 from ..srl import frames as frame_extensions
 from ..srl.frames import write_records
 from ..srl.labeller import Labeller
 from ..srl.store import Store
 from ..tables import extension as table_extensions
+from ..text.language import is_foreign
 from . import facts as fact_extensions
 from .attribution import Scored
-from .examples import gold_question, truths
+from .examples import gold_question
 from .facts import read_keys
 from .framing import supply_frames
 from .selection import Selection
@@ -39,9 +51,14 @@ _MOST_DOCS = 16
 
 @Language.factory(
     "semtable_support",
-    assigns=["doc._.supporting_facts", "doc._.sentence_scores", "doc._.role_tables"],
+    assigns=[
+        "doc._.supporting_facts",
+        "doc._.answer",
+        "doc._.sentence_scores",
+        "doc._.role_tables",
+    ],
     default_config={
-        "model": {"@architectures": "semtable.RoleCNN.v1"},
+        "model": {"@architectures": "semtable.ReaderCNN.v1"},
         "threshold": None,
         "top_k": None,
         "min_facts": 0,
@@ -50,6 +67,8 @@ _MOST_DOCS = 16
         "pretrained": DEFAULT,
         "labeller": DEFAULT,
         "encoder": DEFAULT_ENCODER,
+        "reader": DEFAULT_READER,
+        "ranker": DEFAULT_RANKER,
         "batch_size": 64,
         "rolesets": None,
         "scorer": {"@scorers": "semtable.SupportScorer.v1"},
@@ -68,19 +87,20 @@ def make_support(
     pretrained: str | None,
     labeller: str,
     encoder: str,
+    reader: str,
+    ranker: str,
     batch_size: int,
     rolesets: str | None,
     scorer: Callable | None,
 ) -> "SupportFinder":
     if shortlist not in (None, "auto") and not (isinstance(shortlist, int) and shortlist > 0):
         raise ValueError(f'shortlist must be at least 1, "auto" or null, not {shortlist!r}.')
-    network = model.shims[0]._model
-    network.embedder = Embedder(encoder)
+    model.shims[0]._model.public = PublicModels(Embedder(encoder), Ranker(ranker), Reader(reader))
     return SupportFinder(
         nlp.vocab,
         model,
         name,
-        Weights(network, pretrained),
+        Weights(model.shims[0], pretrained),
         Labeller(labeller, encoder, batch_size, rolesets=rolesets),
         None if store is None else Store(store),
         shortlist,  # type: ignore[arg-type]
@@ -113,13 +133,15 @@ class SupportFinder(PartedPipe):
         super().__init__(vocab, model, name)
         self._weights, self._labeller, self._store = weights, labeller, store
         self._shortlist, self._selection, self.scorer = shortlist, selection, scorer
+        self._warned = False
         _register_extensions()
 
     def _configure(self, settings: dict[str, Any]) -> None:
-        """Change a loaded pipe's settings. It holds its own encoder, so it needs no other."""
+        """Change a loaded pipe's settings. It holds its own public models, and needs no others."""
         if "store" in settings:
             self._store = Store(settings["store"])
-        selection = {k: v for k, v in settings.items() if k not in ("store", "encoder")}
+        others = "store", "encoder", "reader", "ranker"
+        selection = {k: v for k, v in settings.items() if k not in others}
         self._selection = self._selection.overridden(selection)
 
     def __call__(self, doc: Doc, **selection: Any) -> Doc:
@@ -158,6 +180,13 @@ class SupportFinder(PartedPipe):
     ) -> None:
         article, places = prepared.article, prepared.article.layout.passages
         write_layout(doc, article.layout)
+        if not self._warned and is_foreign(article.text, article.layout.question[-1][1]):
+            self._warned = True
+            warnings.warn(
+                "This text does not look like English, the only language that spacy-semtable "
+                "reads. Its facts and scores will mean little.",
+                stacklevel=2,
+            )
         if article.new_frames:
             write_records(doc, article.new_frames, self._labeller.names)
         scores, explained = [[0.0] * len(place.sentences) for place in places], None
@@ -174,7 +203,14 @@ class SupportFinder(PartedPipe):
         }
         facts = wanted.pick(ranked, self._weights.loaded().threshold.item())
         fact_extensions.write_facts(
-            doc, facts, scores, explained, prepared.chances, prepared.copies
+            doc,
+            facts,
+            scores,
+            explained,
+            prepared.chances,
+            prepared.copies,
+            answers=prepared.answers,
+            closest=prepared.closest,
         )
 
     def initialize(

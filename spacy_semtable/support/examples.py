@@ -2,13 +2,10 @@
 
 import warnings
 
-import numpy as np
 from spacy.training import Example
 
 from ..document.layout import find_layout
 from ..models.base import GoldQuestion
-from ..models.copies import identity
-from ..tables.article import Article
 from .facts import in_range, read_keys
 
 
@@ -29,10 +26,3 @@ def gold_question(example: Example) -> GoldQuestion | None:
             f"Skipped a gold fact: there is no sentence {i} in passage {p}.", stacklevel=2
         )
     return GoldQuestion(example.predicted, layout, real)
-
-
-def truths(article: Article, question: GoldQuestion) -> np.ndarray:
-    text, places = article.text, article.layout.passages
-    gold = {identity(text, places[p], i) for p, i in question.facts}
-    found = [identity(text, places[s.passage], s.index) in gold for s in article.sentences]
-    return np.array(found, "float32")

@@ -1,4 +1,4 @@
-"""Facts and their reasons in a Doc: `doc._.supporting_facts` and `doc._.sentence_scores`."""
+"""Facts and their reasons in a Doc: `doc._.supporting_facts`, `sentence_scores` and `answer`."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -12,8 +12,9 @@ from spacy.tokens import Doc, Span
 from .._stored import check_version
 from ..document.layout import Key, Layout, find_layout, read_layout, span_at, write_layout
 from ..document.sections import Section
+from ..encoder.pairs import Answer
 
-_KEY, _VERSION = "semtable.support", 1
+_KEY, _VERSION = "semtable.support", 2  # version 1 has no answers
 _LEAST_CHANCE = 1e-6
 
 
@@ -81,7 +82,7 @@ class Fact:
 
     @cached_property
     def reasons(self) -> list[Reason]:
-        """The largest absolute weight first."""
+        """The largest absolute weight first, after the default model's strongest in favour."""
 
         def span(offsets: Sequence[int] | None) -> Span | None:
             return None if offsets is None else span_at(self.span.doc, offsets[0], offsets[1])
@@ -126,7 +127,7 @@ def _dropped(fact: Fact) -> tuple[str, float]:
         if section.holds((p, fact.sentence_index)):
             by = "by word overlap and links to other passages"
             return f"{line}: {by}, it has a {chance:.1%} chance of being needed.", chance
-    why = "repeats another or shares fewer words with the question than many others do"
+    why = "repeats another or is further from the question than many others are"
     return f"{line}, which {why}.", 0.0
 
 
@@ -145,6 +146,8 @@ def write_facts(
     chances: Mapping[Section, float] | None = None,
     copies: Mapping[Key, Key] | None = None,
     by_title: bool = False,
+    answers: Mapping[Key, Answer] | None = None,
+    closest: Key | None = None,
 ) -> None:
     """Without `scores`, these are gold facts."""
     doc.user_data[_KEY] = {
@@ -155,12 +158,19 @@ def write_facts(
         "chances": [[*section, chance] for section, chance in (chances or {}).items()],
         "copies": {f"{p}:{i}": first for (p, i), first in (copies or {}).items()},
         "by_title": by_title,
+        "closest": closest,
+        "answers": [[*key, *answer] for key, answer in (answers or {}).items()],
     }
 
 
 def read_keys(doc: Doc) -> frozenset[Key] | None:
     stored = _stored(doc)
     return None if stored is None else frozenset((p, i) for p, i in stored["facts"])
+
+
+def closest_key(doc: Doc) -> Key | None:
+    key = (_stored(doc) or {}).get("closest")
+    return key and (key[0], key[1])
 
 
 def labelled_by_title(doc: Doc) -> bool:
@@ -227,7 +237,20 @@ def _get_scores(doc: Doc) -> list[list[float]]:
     return [list(scores) for scores in (_stored(doc) or {}).get("scores") or ()]
 
 
+def _get_answer(doc: Doc) -> Span | None:
+    """Each sentence keeps its own answer, so this follows the facts when a user filters them."""
+    stored, facts = _stored(doc) or {}, read_keys(doc) or ()
+    own = [(margin, at) for p, i, *at, margin in stored.get("answers", ()) if (p, i) in facts]
+    return span_at(doc, *max(own)[1]) if own else None
+
+
+def answer_text(doc: Doc) -> str | None:
+    return None if (span := _get_answer(doc)) is None else span.text
+
+
 def register_extensions() -> None:
+    if not Doc.has_extension("answer"):
+        Doc.set_extension("answer", getter=_get_answer)
     if not Doc.has_extension("supporting_facts"):
         Doc.set_extension("supporting_facts", getter=_get_facts, setter=_set_facts)
     if not Doc.has_extension("sentence_scores"):

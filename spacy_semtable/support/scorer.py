@@ -29,6 +29,10 @@ class Outcome(NamedTuple):
         f1 = 2 * right / max(1, len(self.predicted) + len(self.gold))
         return f1, float(self.predicted == self.gold), precision, recall
 
+    def merit(self) -> float:
+        """F1, which silence earns in full where there is no answer."""
+        return self.measures()[0] if self.gold else float(not self.predicted)
+
     def at(self, threshold: float) -> "Outcome":
         chosen = frozenset(name for name, score in self.scores.items() if score >= threshold)
         return self._replace(predicted=chosen)

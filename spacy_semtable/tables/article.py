@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc
 
-from ..document.layout import Layout
+from ..document.layout import Layout, Offsets
 from ..document.sections import Section, whole_passages
 from ..srl.frames import LabelledText
 from ..srl.records import VERB, FrameRecord
@@ -35,6 +35,10 @@ class Sentence:
     def passage(self) -> int:
         """-1 for the question."""
         return self.section.passage
+
+    @property
+    def offsets(self) -> Offsets:
+        return self.start, self.end
 
     @property
     def key(self) -> str:

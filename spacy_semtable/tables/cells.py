@@ -1,6 +1,7 @@
 """Adds a model's marks up into cells, by the role that each word lies in."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -24,7 +25,18 @@ class SentenceWords:
             self.first.setdefault(word.term.key, place)
         self.first.pop(0, None)
         self.pronoun = next((w for w in self.words[:6] if w.term.plain in PRONOUNS), None)
-        self._roles = sentence.roles()
+        self._text, self._roles = text, sentence.roles()
+
+    @cached_property
+    def shouted(self) -> bool:
+        return self._text[self.sentence.start : self.sentence.end].isupper()
+
+    @cached_property
+    def acronyms(self) -> dict[str, Word]:
+        """Those that are spelt as stop words are, such as "US" and "IT"."""
+        stops = (word for word in self.words if word.term.capital and not word.term.key)
+        spelt = {self._text[word.start : word.end]: word for word in stops}
+        return {k: w for k, w in spelt.items() if len(k) > 1 and k.isupper() and not self.shouted}
 
     def role(self, word: Word) -> Role | None:
         for role in self._roles:
@@ -78,9 +90,12 @@ class RoleTables:
     def columns_of(self, row: int, mark: Mark) -> list[int]:
         """The columns that a mark adds to."""
         last, word = len(self.columns) - 1, mark.hit.word
+        line = self.lines[row]
+        if self.features.tables[mark.table].on_question:
+            line, word = self.sentences[row].question, mark.hit.asked
         if word is None:
             return [last - 1]
-        return [_column(self.lines[row].role(word)), last] if self.roles else [last]
+        return [_column(line.role(word)), last] if self.roles else [last]
 
     def _add_up(self) -> np.ndarray:
         width, slices, depth = len(self.columns), self.features.slices, self.features.channel_count

@@ -11,6 +11,8 @@ from ..text.words import Word
 ROLE_COLUMNS = ("V", "ARG0", "ARG1", "ARG2", "ARG3-5", "ARGM-TMP", "ARGM-LOC", "ARGM", "outside")
 # "sentence" is the sum of the role columns. Merging roles leaves these two.
 PLAIN_COLUMNS = ("title", "sentence")
+# How a reason reads: as support, as a fault, or as neither.
+FOR, AGAINST, NEUTRAL = 1, -1, 0
 
 
 @dataclass(slots=True)
@@ -20,6 +22,11 @@ class Hit:
     word: Word | None  # None for a word of the title
     asked: Word | None  # the question's word that it answers to
     partner: Section | None  # what it links to
+
+    @property
+    def claim(self) -> str:
+        """Neighbouring hits share a reason only if they make the same claim."""
+        return ""
 
 
 H = TypeVar("H", bound=Hit)
@@ -53,6 +60,8 @@ class Table(Generic[S, H]):
     find: Callable[[S], Iterable[H]]
     reason: str | Callable[[Phrase], str]
     channels: Sequence[Feature[H]]
+    tone: int = FOR
+    on_question: bool = False  # its cells lie on the question's words, in their roles there
 
     def marks(self, sentence: S) -> list[Mark]:
         return [
@@ -73,8 +82,13 @@ Values = Mapping[str, Any]  # a group's scalars by name, and the sentence's `ind
 class Statement(Generic[S]):
     """Scalars that one reason speaks of. Without a `reason`, they count towards the bias."""
 
-    def __init__(self, reason: str | Callable[[Values], str] | None, *scalars: Feature[S]) -> None:
-        self.reason, self.scalars = reason, scalars
+    def __init__(
+        self,
+        reason: str | Callable[[Values], str] | None,
+        *scalars: Feature[S],
+        tone: int = NEUTRAL,
+    ) -> None:
+        self.reason, self.scalars, self.tone = reason, scalars, tone
 
 
 class ScalarGroup(Generic[S]):

@@ -1,6 +1,5 @@
 """The steps that turn a corpus into Docs to train on."""
 
-import zlib
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
@@ -15,8 +14,9 @@ from spacy.util import minibatch
 from .._stored import DEFAULT, SHIPPED, replacing
 from ..cli.common import track
 from ..cli.evaluate import labelled_questions
+from ..data.held_out import REPORTED, hold_out
 from ..data.question_examples import make_gold_doc
-from ..data.questions import Question, read_questions
+from ..data.questions import read_questions
 from ..data.sources import fetch_questions, read_manifest
 from ..data.variants import varied
 from ..document.layout import find_sentences, span_at
@@ -27,9 +27,6 @@ from ..srl.store import Store
 from .settings import CORPUS, STORE, config_path, needs_frames, read_config, set_up
 
 SPLITS = ("train", "tune")
-_TUNE_ONE_IN = 10
-# The last questions of these sets are kept for reporting.
-REPORTED = {"2wiki": 100, "qed": 200}
 
 
 def fetch(
@@ -47,15 +44,6 @@ def fetch(
     fetch_questions(corpus, Path(), folder / "manifest.json", mix)
     files = (file for path in inputs for file in sorted([path, *path.rglob("*")]) if file.is_file())
     srsly.write_json(folder / "inputs.json", sorted(pooch.file_hash(str(file)) for file in files))
-
-
-def hold_out(questions: list[Question]) -> tuple[list[Question], list[Question]]:
-    """Training and tuning questions. A question stays on its side however the corpus changes."""
-    tuned = [zlib.crc32(question.text.encode()) % _TUNE_ONE_IN == 0 for question in questions]
-    if len(set(tuned)) < 2:
-        tuned = [not i for i in range(len(questions))]
-    train, tune = ([q for q, t in zip(questions, tuned, strict=True) if t == x] for x in (0, 1))
-    return train, tune
 
 
 def convert(config: str = "default", limit: int = 0, folder: Path = CORPUS) -> None:

@@ -16,7 +16,9 @@ def config_path(config: str) -> Path:
     for path in (Path("configs") / f"{config}.cfg", Path(config).expanduser()):
         if path.is_file():
             return path
-    raise OSError(f"No config '{config}'. Set vars.config to default, fast, paper or a .cfg file.")
+    raise OSError(
+        f"No config '{config}'. Set vars.config to default, lexical, fast, paper or a .cfg file."
+    )
 
 
 def read_config(config: str) -> Config:
@@ -31,7 +33,7 @@ def read_config(config: str) -> Config:
 
 def needs_frames(config: Config) -> bool:
     model: dict[str, Any] = config["components"][PIPE].get("model", {})
-    return model.get("@architectures") != "semtable.RoleCNN.v1" or model.get("roles", True)
+    return model.get("@architectures") == "semtable.PaperCNN.v1" or model.get("roles", True)
 
 
 def set_up(code: str = "", gpu: int = -1) -> None:

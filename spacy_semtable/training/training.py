@@ -1,7 +1,6 @@
 """The steps that train a support model, calibrate it and choose its threshold."""
 
 import math
-import tempfile
 from pathlib import Path
 
 import spacy
@@ -14,6 +13,7 @@ from spacy.util import resolve_dot_names
 from .._stored import DEFAULT, replacing
 from ..encoder.loading import DEFAULT_ENCODER
 from ..engine import find_support
+from ..jobs.files import save_pipeline
 from ..support.calibration import calibrate
 from ..support.scorer import example_outcomes, summarise
 from .settings import CORPUS, PIPE, TRAINED, read_config, set_up
@@ -80,12 +80,7 @@ def train(
     if ner:
         trained, nlp = nlp, spacy.load(ner)
         nlp.add_pipe(PIPE, source=trained)
-    TRAINED.parent.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=TRAINED.parent) as scratch:
-        nlp.to_disk(Path(scratch, "new"))
-        if TRAINED.exists():
-            TRAINED.rename(Path(scratch, "old"))
-        Path(scratch, "new").rename(TRAINED)
+    save_pipeline(nlp, TRAINED)
     print(f"Saved the pipeline in {TRAINED}")
 
 

@@ -245,3 +245,11 @@ def test_a_missing_extra_is_named(monkeypatch, extra, package):
         monkeypatch.setitem(sys.modules, name, None)
     with pytest.raises(ImportError, match=re.escape(f'pip install "spacy-semtable[{extra}]"')):
         importlib.import_module(adapter)
+
+
+def test_the_document_with_the_answer_says_so(kind, default_nlp, monkeypatch, rows):
+    monkeypatch.setattr(Engine, "_load", lambda self: default_nlp)
+    rows[2].meta["supporting_answer"] = "from an earlier question"
+    _, kept = THROUGH[kind](kind(threshold=0), "Who designed the Orla Bridge?", rows)
+    engine._shared.cache_clear()
+    assert [row.meta.get("supporting_answer") for row in kept] == ["Ines Valk", None, None]

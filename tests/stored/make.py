@@ -5,6 +5,7 @@ Run it into a new folder when a format's version rises. A released folder is nev
 
 import json
 import os
+import shutil
 import string
 import sys
 import tempfile
@@ -16,7 +17,13 @@ import torch
 from spacy.tokens import DocBin, Span
 from spacy.training import Example
 from spacy.util import fix_random_seed
-from transformers import BertConfig, BertModel, BertTokenizer
+from transformers import (
+    BertConfig,
+    BertForQuestionAnswering,
+    BertForSequenceClassification,
+    BertModel,
+    BertTokenizer,
+)
 
 from spacy_semtable import cli, make_question_doc
 from spacy_semtable.srl import Frame
@@ -40,6 +47,7 @@ BERT = {
 }
 MODELS = {
     "roles": {"@architectures": "semtable.RoleCNN.v1", "filters": 4, "hidden": 4, "members": 2},
+    "reader": {"@architectures": "semtable.ReaderCNN.v1", "filters": 4, "hidden": 4, "members": 2},
     "paper": {"@architectures": "semtable.PaperCNN.v1", "s": 3, "v": 1},
 }
 
@@ -106,7 +114,8 @@ def save(nlp, name):
 def read(doc):
     """All that a user can read from a processed Doc, as plain values."""
     tables = [each for passage in doc._.role_tables or () for each in passage]
-    return {
+    answer = {} if doc._.answer is None else {"answer": doc._.answer.text}
+    return answer | {
         "frames": [[frame.roleset, str(frame)] for frame in doc._.srl_frames],
         "facts": [fact.to_dict(reasons=True) for fact in doc._.supporting_facts or ()],
         "scores": doc._.sentence_scores,
@@ -125,14 +134,21 @@ def semtable(*arguments):
 def main():
     fix_random_seed(0)
     labelling = write_labeller()
+    BertForQuestionAnswering(BertConfig(**BERT)).save_pretrained("span-model")
+    BertForSequenceClassification(BertConfig(**BERT, num_labels=1)).save_pretrained("pair-model")
+    for folder in ("span-model", "pair-model"):
+        BertTokenizer.from_pretrained("encoder").save_pretrained(folder)
     pipelines = {"srl": save(labelling, "srl")}
     for name, model in MODELS.items():
         settings = {"labeller": "labeller.safetensors", "encoder": "encoder", "threshold": 0.5}
+        settings |= {"reader": "span-model", "ranker": "pair-model"}
         nlp = pipeline("semtable_support", model=model, pretrained=None, **settings)
         gold = make_question_doc(nlp, QUESTION, PASSAGES)
         gold._.supporting_facts = [(0, 0)]
         train(nlp, [Example(make_question_doc(nlp, QUESTION, PASSAGES), gold)], 40)
         pipelines[name] = save(nlp, name)
+    for folder in ("span-model", "pair-model"):
+        shutil.rmtree(folder)
     with tempfile.TemporaryDirectory(dir=".") as scratch:
         write_archive(folder := Path(scratch).rename("archive"))
         nlp = pipeline("semtable_srl", pretrained="archive", encoder="archive/bert")

@@ -25,6 +25,7 @@ def expected(request, tmp_path, monkeypatch):
 def assert_alike(doc, wanted):
     """Scores may differ a little, since processors round int8 arithmetic differently."""
     found = read(doc)
+    assert found.get("answer") == wanted.get("answer")
     assert found["frames"] == wanted["frames"] != []
     assert sum(found["scores"], []) == pytest.approx(sum(wanted["scores"], []), abs=0.02)
     for fact, old in zip(found["facts"], wanted["facts"], strict=True):
@@ -37,10 +38,11 @@ def test_docs(expected):
     assert list(map(read, docs)) == list(expected.values())
 
 
-@pytest.mark.parametrize("name", ["srl", "roles", "paper", "allennlp"])
-def test_pipelines(expected, name):
+def test_pipelines(expected):
     shutil.rmtree("encoder")
-    assert_alike(ask(spacy.load(Path(name))), expected[name])
+    assert expected.keys() >= {"srl", "roles", "paper", "allennlp"}
+    for name, wanted in expected.items():
+        assert_alike(ask(spacy.load(Path(name))), wanted)
 
 
 def test_weights_files(expected, build):

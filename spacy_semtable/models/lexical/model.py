@@ -1,11 +1,9 @@
 """The lexical model: a shortlist by word overlap, then tables of shared and similar words."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
-import torch
 from spacy.tokens import Doc
 from torch import Tensor
 
@@ -32,7 +30,7 @@ from ..role_model import RoleInputs, RoleModel
 class LexicalModel(RoleModel):
     kind, features = "RoleCNN", LEXICAL
 
-    def _build(self, lexicon: Lexicon) -> None:
+    def build(self, lexicon: Lexicon) -> None:
         self.lexicon, self.shortlist = lexicon, Shortlist()
         self._build_network()
 
@@ -40,7 +38,7 @@ class LexicalModel(RoleModel):
         return super().feature_names() + FEATURE_NAMES
 
     def parts(self) -> dict[str, Part]:
-        return {"encoder": self.embedder} if self.settings["senses"] else {}
+        return {"encoder": self.public.embedder} if self.settings["senses"] else {}
 
     def _read(self, text: str, layout: Layout) -> tuple[Query, list[SectionTerms]]:
         query = Query(text, layout.question[0][0], layout.question[-1][1], self.lexicon)
@@ -50,7 +48,7 @@ class LexicalModel(RoleModel):
     def fit(self, questions: Iterable[GoldQuestion], encoder: str) -> None:
         gold = [(question, question.doc.text) for question in questions]
         texts = (text[p.start : p.end] for question, text in gold for p in question.layout.passages)
-        self._build(Lexicon.collect(texts, encoder))
+        self.build(Lexicon.collect(texts, encoder))
         examples = []
         for (_, layout, facts), text in gold:
             query, sections = self._read(text, layout)
@@ -63,26 +61,28 @@ class LexicalModel(RoleModel):
         self.shortlist.fit(examples)
 
     def describe(self) -> tuple[dict[str, Any], dict[str, Tensor]]:
-        arrays = asdict(self.lexicon)
-        if self.settings["senses"] and not self.embedder.base:
-            self.embedder.load()
-        settings = self.settings | {"encoder": self.embedder.base}
-        return settings, {f"lexicon.{name}": torch.as_tensor(a) for name, a in arrays.items()}
+        if self.settings["senses"] and not self.public.embedder.base:
+            self.public.embedder.load()
+        settings = self.settings | {"encoder": self.public.embedder.base}
+        return settings, self.lexicon.tensors()
 
     def restore(self, settings: dict[str, Any], tensors: dict[str, Tensor]) -> None:
         self._restore_settings(settings)
-        self.embedder.base = settings["encoder"]
-        arrays = (tensors.pop(f"lexicon.{name}").numpy() for name in ("keys", "rarities", "codes"))
-        self._build(Lexicon(*arrays))
+        self.public.embedder.base = settings["encoder"]
+        self.build(Lexicon.taken_from(tensors))
+
+    def weigh(self, text: str, layout: Layout) -> tuple[Query, list[SectionTerms], list[Candidate]]:
+        """The question's words, every section's, and the shortlist's candidates, best first."""
+        query, sections = self._read(text, layout)
+        if not (found := find_candidates(sections, query, self.lexicon)):
+            return query, sections, []
+        return query, sections, self.shortlist.rank(found, measure(found, query, self.lexicon))
 
     def _choose(
         self, doc: Doc, layout: Layout, size: ShortlistSize
     ) -> tuple[Article, QuestionContext, dict]:
         text = text_of(doc)
-        query, sections = self._read(text, layout)
-        ranked = []
-        if candidates := find_candidates(sections, query, self.lexicon):
-            ranked = self.shortlist.rank(candidates, measure(candidates, query, self.lexicon))
+        query, sections, ranked = self.weigh(text, layout)
         chances = {each.terms.section: each.chance for each in ranked}
         if size == "auto":
             kept = keep(ranked)
@@ -91,7 +91,9 @@ class LexicalModel(RoleModel):
             kept = keep_passages(ranked, size)
         embeddings: dict[int, Embedding] = {}
         if self.settings["senses"] and kept and not is_settled(ranked):
-            kept, embeddings = widen(kept, ranked if size == "auto" else [], layout, self.embedder)
+            kept, embeddings = widen(
+                kept, ranked if size == "auto" else [], layout, self.public.embedder
+            )
         article = Article.of(doc, text, layout, [each.terms.section for each in kept])
         return article, QuestionContext(query, ranked, self.lexicon, embeddings), chances
 

@@ -132,7 +132,7 @@ def ours(plan: Plan) -> Experiment:
         Row(f"Without {name}", plan.cnn(tables=[other for other in TABLES if other != name]))
         for name in TABLES
     ]
-    note = f"{MAIN}. The default model is the shipped one, which also reads titles."
+    note = f"{MAIN}. The lexical model has its shipped weights, and also reads titles."
     if plan.entities:
         rows.append(Row("Entities", plan.cnn(matcher={"@misc": "semtable.EntityMatcher.v1"})))
     else:
@@ -141,7 +141,7 @@ def ours(plan: Plan) -> Experiment:
         Row("Roles merged", plan.cnn(roles=False)),
         Row("First sentence", [Run("first_sentence", MAIN)]),
         Row("Every sentence", [Run("every_sentence", MAIN)]),
-        Row("Default model", [Run("default", MAIN)]),
+        Row("Lexical model", [Run("lexical", MAIN)]),
     ]
     claims = [
         Claim("The tables carry evidence", "CNN", "First sentence"),

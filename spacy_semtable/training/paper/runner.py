@@ -9,7 +9,7 @@ import pooch
 from spacy.language import Language
 from spacy.util import registry
 
-from ..._stored import DEFAULT, find_weights
+from ..._stored import find_weights
 from ...data.evaluation import baseline_facts
 from ...srl.labeller import Labeller
 from ...support.component import SupportFinder
@@ -43,8 +43,8 @@ class Runner:
     def job(self, run: Run) -> list[dict[str, Any]]:
         """The run, and all else that its result depends on."""
         inputs = {"questions": self._splits.digest} if run.model == "bert" else dict(self._frames)
-        if run.model == "default":
-            inputs["weights"] = pooch.file_hash(str(find_weights(DEFAULT, "support")))
+        if run.model == "lexical":
+            inputs["weights"] = pooch.file_hash(str(find_weights("lexical", "support")))
         if not all(module.startswith(("spacy", "thinc")) for module in _modules(run.config)):
             inputs["code"] = self._code
         return [asdict(run), inputs]
@@ -56,8 +56,8 @@ class Runner:
         return Result(**self.journal.once(self.job(run), lambda: asdict(self._carry_out(run))))
 
     def pipe(self, run: Run) -> SupportFinder:
-        """The default model, or a finished CNN, as a pipe."""
-        config: dict[str, Any] = dict(self._labelling)
+        """The lexical model, or a finished CNN, as a pipe."""
+        config: dict[str, Any] = {**self._labelling, "pretrained": "lexical"}
         if run.model == "cnn":
             trained = str(self.weights(run))
             config.update(model=run.config["model"], pretrained=trained, shortlist=None)
@@ -69,7 +69,7 @@ class Runner:
         if run.model == "bert":
             return run_bert(run, self._splits)
         dev, threshold = kept(self.articles.dev, run.setting), 0.5
-        if run.model == "default":
+        if run.model == "lexical":
             pipe = self.pipe(run)
             threshold = pipe._weights.loaded().threshold.item()
             docs = pipe.pipe(each.article.doc.copy() for each in dev)

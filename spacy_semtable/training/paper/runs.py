@@ -32,7 +32,7 @@ class Setting:
 
 @dataclass(frozen=True)
 class Run:
-    model: Literal["cnn", "bert", "default", "first_sentence", "every_sentence"]
+    model: Literal["cnn", "bert", "lexical", "first_sentence", "every_sentence"]
     setting: Setting
     config: dict[str, Any] = field(default_factory=dict)
     seed: int = 0

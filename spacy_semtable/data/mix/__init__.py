@@ -1,0 +1,1 @@
+"""The questions that the reader is trained on, and the generators of some of them."""

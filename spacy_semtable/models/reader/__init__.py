@@ -1,0 +1,1 @@
+"""The reader, `semtable.ReaderCNN.v1`."""

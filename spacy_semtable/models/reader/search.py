@@ -1,0 +1,182 @@
+"""Chooses the sentences to score, each step costlier than the last and given fewer of them."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from spacy.tokens import Doc
+
+from ...document.layout import Layout, Offsets
+from ...document.sections import Section
+from ...document.tokens import text_of
+from ...encoder.embedder import Embedder, Embedding
+from ...encoder.pairs import Ranker
+from ...retrieve.lexical.paraphrase import is_settled
+from ...retrieve.lexical.shortlist import keep, keep_passages
+from ...retrieve.lexical.terms import Candidate
+from ...retrieve.meaning import closest_by_words
+from ...tables.article import Article
+from ...tables.lexical.context import QuestionContext
+from ...text.tidy import tidied
+from ..base import ShortlistSize
+from ..copies import drop_copies
+from .first_pass import FirstPass
+from .hops import SecondHop, find_second_hop
+
+# How many sentences the ranker sees for their words, and then for their meaning.
+_BY_WORDS, _BY_MEANING, _BY_MEANING_AMONG_MANY = 6, 6, 12
+# Among fewer sentences than _MANY, this relevance ends the search. Less does, for a clear two hops.
+_MANY, _SURE, _SURE_OF_A_PAIR = 80, 4.0, 0.0
+_MOST_EMBEDDED = 150
+_TITLE_WEIGHT, _WORDS_WEIGHT = 0.5, 0.03  # in closeness, beside the sentence's own vector
+_OF_SECOND_HOP = 4
+_HOPELESS = 13.0  # how far a sentence's promise may lie behind the best
+_BEST = 4  # sentences whose sections are kept, besides those that the shortlist keeps
+_LONGEST = 1200  # characters, which fill the ranker's window
+
+
+def leads_in(text: str, offsets: Offsets) -> bool:
+    """A question, a heading or a list's opening. What answers comes after it."""
+    return text[offsets[0]] == "#" or text[offsets[1] - 1] in "?:"
+
+
+class Search:
+    """Sentences are known by their offsets in the Doc."""
+
+    def __init__(self, doc: Doc, layout: Layout, first: FirstPass, ranker: Ranker) -> None:
+        self._doc, self._layout, self._first, self._ranker = doc, layout, first, ranker
+        self._text = text = text_of(doc)
+        self._asked = layout.question[0][0], layout.question[-1][1]
+        self.question = tidied(text[slice(*self._asked)][:_LONGEST])
+        self._query, sections, self._ranked = first.weigh(text, layout)
+        self.hop = find_second_hop(self.question, self._ranked)
+        self.chances = {each.terms.section: each.chance for each in self._ranked}
+        self._candidates = {each.section: Candidate(each) for each in sections}
+        self._candidates |= {each.terms.section: each for each in self._ranked}
+        self._many = sum(len(each.filled) for each in sections) >= _MANY
+        self._sections: dict[Offsets, Section] = {}
+        self._embeddings: dict[int, Embedding] = {}
+        self.drafts: dict[Offsets, float] = {}
+        self.relevance: dict[Offsets, float] = {}
+        self.closeness: dict[Offsets, float] = {}
+
+    def run(
+        self, size: ShortlistSize, embedder: Embedder | None
+    ) -> tuple[Article, QuestionContext, dict]:
+        """The article, what its words are measured against, and the repeats that it leaves out."""
+        kept = keep(self._ranked)
+        if kept:
+            self._by_words(kept)
+            if self.hop:
+                self._rank_second_hop(self.hop)
+            own = [value for at, value in self.relevance.items() if not leads_in(self._text, at)]
+            sure = _SURE_OF_A_PAIR if is_settled(self._ranked) else _SURE
+            if self._many or max(own, default=-_SURE) < sure:
+                self._by_meaning(embedder)
+        best = [self._candidates[self._sections[at]] for at in self.best()[:_BEST]]
+        if size == "auto":
+            kept = _distinct([*kept, *best])
+        else:
+            order = [*kept[:2], *best] if kept and is_settled(self._ranked) else [*best, *kept]
+            kept = keep_passages(
+                _distinct([*order, *self._ranked, *self._candidates.values()]), size
+            )
+        if self._embeddings and embedder:
+            self._embed(embedder, (at for each in kept for at in each.terms.filled))
+        article = self._article(kept)
+        weighed = _distinct([*self._ranked, *kept])
+        asked = QuestionContext(self._query, weighed, self._first.lexicon, self._embeddings)
+        return article, asked, drop_copies(article)
+
+    def best(self) -> list[Offsets]:
+        """The ranked sentences that could be facts, the most promising first."""
+
+        def promise(at: Offsets) -> float:
+            return self.relevance[at] + 5 * self.drafts.get(at, 0) + 10 * self.closeness.get(at, 0)
+
+        found = sorted(self.relevance, key=promise, reverse=True)
+        found = [at for at in found if self._text[at[1] - 1] != "?"] or found
+        return [
+            at
+            for at in found
+            if promise(at) > promise(found[0]) - _HOPELESS or self.drafts.get(at, 0) > 0.2
+        ]
+
+    def _article(self, kept: Sequence[Candidate]) -> Article:
+        return Article.of(self._doc, self._text, self._layout, [c.terms.section for c in kept])
+
+    def _by_words(self, kept: Sequence[Candidate]) -> None:
+        drop_copies(article := self._article(kept))
+        asked = QuestionContext(self._query, self._ranked, self._first.lexicon, {})
+        for sentence, draft in zip(
+            article.sentences, self._first.drafts(article, asked), strict=True
+        ):
+            self._sections[sentence.offsets] = sentence.section
+            self.drafts[sentence.offsets] = draft
+        self._rank(sorted(self.drafts, key=lambda at: -self.drafts[at])[:_BY_WORDS])
+
+    def _by_meaning(self, embedder: Embedder | None) -> None:
+        sections = [each.terms for each in self._candidates.values()]
+        distinct: dict[tuple, Offsets] = {}
+        for terms, at in closest_by_words(
+            sections, self._query, self._first.lexicon, _MOST_EMBEDDED
+        ):
+            self._sections[at] = terms.section
+            distinct.setdefault((terms.place.title, self._text[slice(*at)]), at)
+        known = {self._titled(at) for at in self.relevance}
+        found = [at for at in distinct.values() if self._titled(at) not in known]
+        if embedder:
+            self._measure_closeness(embedder, [*self.relevance, *found])
+            prior = {at: _WORDS_WEIGHT * math.log(rank + 5) for rank, at in enumerate(found)}
+            found.sort(key=lambda at: prior[at] - self.closeness[at])
+        self._rank(found[: _BY_MEANING_AMONG_MANY if self._many else _BY_MEANING])
+
+    def _measure_closeness(self, embedder: Embedder, wanted: Sequence[Offsets]) -> None:
+        """A sentence's title counts too, since manuals name their subject once, in a heading."""
+        self._embed(embedder, [self._asked, *wanted])
+        titles = [title for title in dict.fromkeys(map(self._title, wanted)) if title]
+        titled = {
+            title: each.whole for title, each in zip(titles, embedder.read(titles), strict=True)
+        }
+        asked = self._embeddings[self._asked[0]].whole
+        for at in wanted:
+            both = self._embeddings[at[0]].whole + _TITLE_WEIGHT * titled.get(self._title(at), 0)
+            self.closeness[at] = float(both @ asked / max(1e-9, float(np.linalg.norm(both))))
+
+    def _embed(self, embedder: Embedder, wanted: Iterable[Offsets]) -> None:
+        texts = {at[0]: self._text[slice(*at)] for at in wanted if at[0] not in self._embeddings}
+        distinct = list(dict.fromkeys(texts.values()))
+        read = dict(zip(distinct, embedder.read(distinct), strict=True))
+        self._embeddings |= {start: read[text] for start, text in texts.items()}
+
+    def _title(self, at: Offsets) -> str:
+        return tidied((self._layout.passages[self._sections[at].passage].title or "")[:200])
+
+    def _titled(self, at: Offsets) -> str:
+        title = self._title(at)
+        sentence = tidied(self._text[at[0] : min(at[1], at[0] + _LONGEST)])
+        return f"{title}: {sentence}" if title else sentence
+
+    def _rank(self, wanted: Sequence[Offsets]) -> None:
+        """A sentence that leads in brings the next one with it."""
+        every = dict.fromkeys(wanted)
+        for at in wanted:
+            filled = self._candidates[self._sections[at]].terms.filled
+            if leads_in(self._text, at) and at != filled[-1]:
+                following = filled[filled.index(at) + 1]
+                every[following], self._sections[following] = None, self._sections[at]
+        new = [at for at in every if at not in self.relevance]
+        scores = self._ranker.rank(self.question, list(map(self._titled, new)))
+        self.relevance.update(zip(new, scores, strict=True))
+
+    def _rank_second_hop(self, hop: SecondHop) -> None:
+        """A rewritten question can be nonsense, so each sentence keeps the better of its scores."""
+        own = [at for at in self.drafts if self._sections[at] == hop.section]
+        own = sorted(own, key=lambda at: -self.drafts[at])[:_OF_SECOND_HOP]
+        scores = self._ranker.rank(hop.question, list(map(self._titled, own)))
+        for at, score in zip(own, scores, strict=True):
+            self.relevance[at] = max(score, self.relevance.get(at, score))
+
+
+def _distinct(candidates: Iterable[Candidate]) -> list[Candidate]:
+    return list({each.terms.section: each for each in candidates}.values())

@@ -1,0 +1,63 @@
+"""Lays the best sentences out as one short text, and has the reader find the answer in it."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from ...encoder.pairs import Answer, Reader
+from ...retrieve.lexical.terms import PRONOUNS
+from ...tables.article import Article, Sentence
+from ...text.tidy import Tidy, tidied, tidy
+from ...text.words import find_terms
+from .search import leads_in
+
+_CHARS, _LONGEST = 1000, 900  # of all the sentences, and of one
+_POINTERS = PRONOUNS | {"this", "these", "that", "those", "him", "them", "there", "such"}
+
+
+def choose_window(article: Article, best: Sequence[Sentence]) -> list[Sentence]:
+    """As many of the `best` as fit. One that points back comes with the sentence before it."""
+    before = {b.start: a for a, b in pairwise(article.sentences) if a.section == b.section}
+    chosen: dict[int, Sentence] = {}
+    for rank, sentence in enumerate(best):
+        wanted, previous = [sentence], before.get(sentence.start)
+        opening = find_terms(article.text, sentence.start, min(sentence.end, sentence.start + 40))
+        points_back = any(term.plain in _POINTERS for term in opening[:5])
+        if previous and rank < 3 and (points_back or leads_in(article.text, previous.offsets)):
+            wanted.append(previous)
+        for each in wanted:
+            size = sum(
+                min(s.end - s.start, _LONGEST) for s in (chosen | {each.start: each}).values()
+            )
+            if size > _CHARS and (rank > 1 or each is previous):
+                break
+            chosen[each.start] = each
+    return [sentence for sentence in article.sentences if sentence.start in chosen]
+
+
+def _as_typed_with_care(question: str) -> str:
+    """The reader tells capitals apart, and was trained on whole questions."""
+    question = (question.lower() if question.isupper() else question)[:400]
+    return question[:1].upper() + question[1:] + "?" * question[-1:].isalnum()
+
+
+def read_window(
+    reader: Reader, question: str, article: Article, window: Sequence[Sentence]
+) -> dict[int, Answer]:
+    """Each sentence's best answer, in the Doc's characters, by where the sentence starts."""
+    text, last_title, parts, pieces = "", None, [], list[Tidy]()
+    for sentence in window:
+        title = article.layout.passages[sentence.passage].title
+        if title and title != last_title:
+            text += f"{tidied(title[:120])}. "
+        last_title = title
+        pieces.append(
+            tidy(article.text, sentence.start, min(sentence.end, sentence.start + _LONGEST))
+        )
+        parts.append((len(text), len(text) + len(pieces[-1].text)))
+        text += f"{pieces[-1].text} "
+    answers = reader.read(_as_typed_with_care(question), text.rstrip(), parts) if window else []
+    return {
+        sentence.start: Answer(piece.starts[a.start - at], piece.ends[a.end - at - 1], a.margin)
+        for sentence, piece, (at, _), a in zip(window, pieces, parts, answers, strict=True)
+        if a is not None
+    }

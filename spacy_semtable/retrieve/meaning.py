@@ -1,0 +1,55 @@
+"""Finds the sentences closest in meaning to a question, among any number of them.
+
+Static word vectors weigh every sentence, and the encoder reads the best of those.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..document.layout import Offsets
+from .lexical.query import Query
+from .lexical.terms import SectionTerms
+from .lexicon import Lexicon
+
+_NEAR = 0.2
+
+
+class Located(NamedTuple):
+    terms: SectionTerms
+    offsets: Offsets
+
+
+def closest_by_words(
+    sections: Sequence[SectionTerms], query: Query, lexicon: Lexicon, count: int
+) -> list[Located]:
+    """The best sentences, in an order that does not depend on that of the passages."""
+    found = [Located(terms, offsets) for terms in sections for offsets in terms.filled]
+    # Row 0 opens each group of words, so that none is empty.
+    sentences = [[0, *keys] for terms in sections for keys in terms.sentences]
+    titles = [[0, *terms.title] for terms in sections]
+    sizes = [len(terms.filled) for terms in sections]
+    own, titled = (_closeness(groups, query, lexicon) for groups in (sentences, titles))
+    around = np.maximum(np.maximum.reduceat(own, np.cumsum([0, *sizes[:-1]])), titled)
+    both = np.maximum(own, np.repeat(titled, sizes, 0)) + own + np.repeat(around, sizes, 0)
+    scores = (both * query.share).sum(1).round(4).tolist()
+
+    def rank(i: int) -> tuple[float, str, str]:
+        terms, offsets = found[i]
+        return -scores[i], terms.text[slice(*offsets)], terms.place.title or ""
+
+    return [found[i] for i in sorted(range(len(found)), key=rank)[:count]]
+
+
+def _closeness(groups: Sequence[Sequence[int]], query: Query, lexicon: Lexicon) -> np.ndarray:
+    """(groups, the question's words): how close each group's nearest word is, from 0 to 1."""
+    keys, places = np.unique([key for group in groups for key in group], return_inverse=True)
+    close = lexicon.vectors[lexicon.find(keys.tolist())] @ query.vectors.T
+    close = ((close - _NEAR) / (1 - _NEAR)).clip(min=0)
+    close[keys[:, None] == np.array(list(query.index), "int64")] = 1
+    cuts = np.cumsum([0, *map(len, groups[:-1])])
+    best = np.empty((len(groups), len(query.index)), "float32")
+    for j, column in enumerate(close.T):  # a word at a time, so that memory stays small
+        best[:, j] = np.maximum.reduceat(column[places], cuts)
+    return best

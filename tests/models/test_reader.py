@@ -1,0 +1,160 @@
+"""The shipped default model on what users ask. The cases in evidence.jsonl are model-labelled."""
+
+import pickle
+import warnings
+from pathlib import Path
+
+import pytest
+import spacy
+import srsly
+from spacy.tokens import DocBin
+
+from spacy_semtable import explain, make_question_doc, render
+from spacy_semtable.display.misses import closest_miss, shortcomings
+
+CASES = {case["id"]: case for case in srsly.read_jsonl(Path(__file__).with_name("evidence.jsonl"))}
+ANSWERS = {"paraphrase": "49 euros", "right-role": "Nadia Roos"}
+LAMP = CASES["paraphrase"]["question"], CASES["paraphrase"]["passages"]
+
+
+def ask(nlp, question, passages, **selection):
+    doc = make_question_doc(nlp, question, passages)
+    return nlp(doc, component_cfg={"semtable_support": selection})
+
+
+def texts(doc):
+    return [fact.text for fact in doc._.supporting_facts]
+
+
+@pytest.fixture
+def case(default_nlp):
+    return lambda name: ask(default_nlp, CASES[name]["question"], CASES[name]["passages"])
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_case(case, name):
+    doc, wanted = case(name), CASES[name]
+    found = " ".join(texts(doc))
+    assert [each for each in wanted["must"] if each not in found] == []
+    assert [each for each in wanted["must_not"] if each in found] == []
+    if not wanted["must"]:
+        assert not found and doc._.answer is None
+    if name in ANSWERS:
+        assert doc._.answer.text == ANSWERS[name]
+
+
+@pytest.mark.parametrize(
+    ("question", "right", "wrong"),
+    [
+        ("Who outbid Fenwick?", "Sorrel outbid Fenwick.", "Fenwick outbid Ardent."),
+        ("Who outbid Fenwick?", "Fenwick was outbid by Sorrel.", "Ardent was outbid by Fenwick."),
+        (
+            "Who investigated Fenwick?",
+            "The investigation of Fenwick by Sorrel took a year.",
+            "Fenwick's investigation of Ardent took a month.",
+        ),
+        (
+            "Which staff may work remotely?",
+            "Editors may work remotely.",
+            "Clerks may not work remotely.",
+        ),
+        ("Who approves US orders?", "Dana approves US orders.", "Omar approves EU orders."),
+        ("Who heads IT?", "Dana heads IT.", "Omar heads HR."),
+    ],
+)
+def test_roles_and_small_words_decide(default_nlp, question, right, wrong):
+    for order in ([right, wrong], [wrong, right]):
+        assert texts(ask(default_nlp, question, [" ".join(order)])) == [right]
+
+
+def test_evidence_that_shares_no_word_is_found_among_many_passages(default_nlp):
+    others = [f"The price list for crate {n} is kept in the office." for n in range(120)]
+    right = "Dogs and cats are welcome in every flat."
+    doc = ask(default_nlp, "Can I keep a pet?", [*others[:70], right, *others[70:]], min_facts=1)
+    assert texts(doc) == [right]
+
+
+def test_the_answer_lies_in_a_fact_and_goes_with_it(default_nlp):
+    doc = ask(default_nlp, *LAMP)
+    assert set(doc._.answer) <= set(doc._.supporting_facts[0].span)
+    stored = DocBin(store_user_data=True, docs=[doc]).to_bytes()
+    copies = [*DocBin().from_bytes(stored).get_docs(spacy.blank("en").vocab)]
+    copies += [pickle.loads(pickle.dumps(doc)), doc.copy()]
+    assert [each._.answer.text for each in copies] == ["49 euros"] * 3
+    assert "Answer: <b>49 euros</b>" in render(doc)
+    doc._.supporting_facts = []
+    assert doc._.answer is None
+
+
+def test_the_answers_offsets_are_the_users_own(default_nlp):
+    text = "The  \ufb01rst   bridge was\r\ndesigned by   Zoe\u0308\nValk. It is green."
+    assert (
+        ask(default_nlp, "Who designed the first bridge?", [text])._.answer.text
+        == "Zoe\u0308\nValk"
+    )
+
+
+def test_yes_or_no_has_facts_and_no_span(default_nlp):
+    doc = ask(default_nlp, "Does the Lumo lamp have a brass arm?", LAMP[1])
+    assert texts(doc) == ["The Lumo lamp has a brass arm."] and doc._.answer is None
+
+
+def test_other_models_mark_no_answer(lexical_nlp):
+    assert ask(lexical_nlp, *LAMP, threshold=0)._.answer is None
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_reasons_agree_with_their_sign(case, name):
+    doc = case(name)
+    for fact in doc._.supporting_facts:
+        assert fact.reasons[0].weight == max(reason.weight for reason in fact.reasons) > 0
+    for reason in explain(doc, 0, 0).reasons + explain(doc, 0, 1).reasons:
+        line = str(reason)
+        assert not {"logit", "table", "gist"} & set(line.split())
+        assert ("in its favour" if reason.weight <= 0 else "against it") not in line
+        if reason.table in ("match", "near", "sense", "alignment", "reading", "answer"):
+            assert ("against it" in line) == (reason.weight <= 0)
+        if reason.table in ("conflict", "missing"):
+            assert ("in its favour" in line) == (reason.weight > 0)
+
+
+@pytest.mark.parametrize(
+    ("name", "closest", "lack"),
+    [("wrong-entity", "1962", "Marren Viaduct"), ("not-stated-role", "sued Eskel", '"Norvik"')],
+)
+def test_silence_says_what_came_closest_and_what_it_lacks(case, name, closest, lack):
+    miss = closest_miss(doc := case(name))
+    assert closest in miss.text and lack in " ".join(map(str, shortcomings(miss)))
+    assert "The closest is" in render(doc)
+
+
+@pytest.mark.parametrize("setting", ["reader", "ranker"])
+def test_without_the_reader_it_warns_once_and_scores_lexically(
+    build, lexical_nlp, setting, tmp_path
+):
+    nlp = build("semtable_support", **{setting: "./missing"})
+    with pytest.warns(UserWarning, match="`reader`.*lexical") as caught:
+        scores = [ask(nlp, *LAMP)._.sentence_scores for _ in range(2)]
+    assert len(caught) == 1 and scores == [ask(lexical_nlp, *LAMP)._.sentence_scores] * 2
+    nlp.to_disk(tmp_path)
+    assert ask(spacy.load(tmp_path), *LAMP)._.sentence_scores == scores[0]
+
+
+def test_another_reader_is_refused(build, toy_encoder):
+    with pytest.raises(ValueError, match="The reader .* is not the one that these weights"):
+        ask(build("semtable_support", reader=toy_encoder), *LAMP)
+
+
+def test_the_lexical_architecture_keeps_its_own_default(build, lexical_nlp):
+    nlp = build("semtable_support", model={"@architectures": "semtable.RoleCNN.v1"})
+    assert ask(nlp, *LAMP)._.sentence_scores == ask(lexical_nlp, *LAMP)._.sentence_scores
+
+
+def test_text_that_is_not_english_gets_one_warning(build):
+    nlp = build("semtable_support", pretrained="fast")
+    german = "Wer hat die Brücke gebaut?", ["Die Brücke wurde von Ines gebaut und ist nicht grün."]
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        for each in (LAMP, german, german):
+            ask(nlp, *each)
+    assert ["not look like English" in str(each.message) for each in caught] == [True]
