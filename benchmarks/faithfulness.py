@@ -13,11 +13,11 @@ from pathlib import Path
 import numpy as np
 import torch
 from spacy.language import Language
-from spacy_semtable.tables.lexical.names import CHANNEL_SLICES
 
 from spacy_semtable import Fact, Reason, make_question_doc
 from spacy_semtable.data.questions import Question, read_questions
 from spacy_semtable.engine import Engine, Settings, find_support
+from spacy_semtable.models.reader.model import ReaderModel
 from spacy_semtable.support.attribution import Scored
 
 NEUTRAL = "something"
@@ -25,7 +25,7 @@ _DRAWS = 10
 
 
 def cell_drops(scored: Scored, row: int, reason: Reason, rng: random.Random) -> list[float]:
-    offset = CHANNEL_SLICES[reason.table].start
+    offset = ReaderModel.features.slices[reason.table].start
     own = [(column, offset + channel) for channel, column in reason.cells]
     filled = map(tuple, np.argwhere(scored.inputs["cells"][row]).tolist())
     others = [cell for cell in filled if cell not in own]
@@ -76,7 +76,7 @@ def main() -> None:
             errors.append(abs(logit - math.log(fact.score / (1 - fact.score))))
             first.append(fact.reasons[0].span is not None and fact.reasons[0].weight > 0)
             if top := next((reason for reason in fact.reasons if reason.span is not None), None):
-                row = found.choice.article.rows()[f"{fact.passage_index}:{fact.sentence_index}"]
+                row = found.prepared.article.rows()[f"{fact.passage_index}:{fact.sentence_index}"]
                 cells.append(cell_drops(found.scored, row, top, rng))
                 words.append(word_drops(nlp, question, fact, top, rng))
         if len(cells) >= options.facts:

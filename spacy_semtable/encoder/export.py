@@ -1,8 +1,8 @@
 """Exports the forward pass of forward.py to ONNX Runtime, with int8 weights, for the CPU.
 
 Exporting happens at every start, since users may bring their own encoder. `torch.onnx.export` with
-ONNX Runtime's quantiser would cost more than all the rest of a first question
-(benchmarks/export.py), so a `torch.fx` trace is translated here.
+ONNX Runtime's quantiser would add 1.5 s for each encoder, a third of a first
+question's time (benchmarks/export.py). So a `torch.fx` trace is translated here.
 
 Each run reads one text: dynamic quantisation takes its range from the whole input, so in a batch a
 text's results would depend on its neighbours.

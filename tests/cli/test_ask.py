@@ -32,7 +32,10 @@ def run(*arguments, question=QUESTION, model="fast", stdin=None):
 
 
 def test_prints_each_fact_with_its_line_roles_and_reasons():
-    first, second = (f.splitlines() for f in run("notes", model="default").stdout.split("\n\n"))
+    answer, first, second = (
+        f.splitlines() for f in run("notes", model="default").stdout.split("\n\n")
+    )
+    assert answer == ["Answer: Tartu"]
     assert first[0].startswith(f"{Path('notes/orla.md')}:5  score ") and first[1] == f"  {DESIGNED}"
     assert "[designer: by Ines Valk]" in first[2]
     assert [line.split()[0][0] in "+-" for line in first[3:]] == [True] * 3

@@ -24,7 +24,7 @@ def test_answers_as_text_teach_a_model(semtable, model):
     before, after = (float(word) for word in line.split() if "." in word)
     assert not error and before < 50 < after
     write([record(77)])
-    (fact,) = json.loads(semtable("predict in.jsonl --model tuned")[1])["facts"]
+    (fact,) = json.loads(semtable("predict in.jsonl --model tuned --top-k 1")[1])["facts"]
     assert fact["text"] == "Its door is pink."
 
 

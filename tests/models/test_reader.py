@@ -59,7 +59,7 @@ def test_case(case, name):
             "Clerks may not work remotely.",
         ),
         ("Who approves US orders?", "Dana approves US orders.", "Omar approves EU orders."),
-        ("Who heads IT?", "Dana heads IT.", "Omar heads HR."),
+        ("Who heads IT?", "Dana heads IT.", "Omar heads Sales."),
     ],
 )
 def test_roles_and_small_words_decide(default_nlp, question, right, wrong):

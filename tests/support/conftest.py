@@ -17,7 +17,7 @@ def orla():
 
 @pytest.fixture(scope="session")
 def single():
-    """One passage and few shared words, so the default model asks its encoder."""
+    """One passage and few shared words, so the lexical model asks its encoder."""
     text = "The office opens at nine. Staff may work from home on two days a week. Lunch is free."
     return "Can employees do their job remotely?", [text]
 

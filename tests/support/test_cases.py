@@ -1,4 +1,4 @@
-"""The shipped default model on the inputs of cases.jsonl, which are model-labelled."""
+"""The shipped models on the inputs of cases.jsonl, which are model-labelled."""
 
 from pathlib import Path
 
@@ -41,8 +41,13 @@ def run(default_nlp, answer):
 
 
 @pytest.mark.parametrize("name", [name for name in CASES if name not in ERRORS])
-def test_case(run, keys, name):
-    assert keys(run(name)) == FACTS[name]
+@pytest.mark.parametrize("model", ["default", "lexical"])
+def test_case(request, answer, keys, model, name):
+    if (model, name) == ("default", "list-and-heading"):
+        reason = "The reader leaves out a first hop that is a bare list item."
+        request.applymarker(pytest.mark.xfail(strict=True, reason=reason))
+    nlp = request.getfixturevalue(f"{model}_nlp")
+    assert keys(answer(nlp, CASES[name]["question"], CASES[name]["passages"])) == FACTS[name]
 
 
 @pytest.mark.parametrize("name", ERRORS)

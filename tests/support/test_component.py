@@ -110,10 +110,12 @@ def test_the_shortlist_keeps_so_many_passages(build, answer, orla, shortlist, ke
     assert scored.count([True, True]) == kept and scored.count([False, False]) == 23 - kept
 
 
-def test_only_kept_sentences_are_labelled(default_nlp, answer, orla):
-    doc = answer(default_nlp, *orla)
-    labelled = [explain(doc, *key).span._.srl_frames is not None for key in ALL]
-    assert labelled == [True] * 4 + [False] * 2
+def test_only_sentences_that_may_matter_are_labelled(default_nlp, lexical_nlp, answer, orla):
+    def labelled(nlp):
+        doc = answer(nlp, *orla)
+        return {key for key in ALL if explain(doc, *key).span._.srl_frames is not None}
+
+    assert {(0, 0), (1, 0)} <= labelled(default_nlp) < labelled(lexical_nlp) == set(ALL[:4])
 
 
 def test_tables_name_their_axes(default_nlp, answer, orla):

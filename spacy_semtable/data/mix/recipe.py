@@ -11,7 +11,7 @@ from ..questions import Question, read_questions
 from ..variants import joined, single_hops, strangers, unanswerable, untitled
 from .documents import read_documents
 from .linked import single_hop_questions
-from .roles import TRAINING, opposed_rules, swapped_roles
+from .roles import TRAINING, acronyms, opposed_rules, swapped_roles
 
 # How many training questions each everyday set gives.
 EVERYDAY = {
@@ -40,7 +40,7 @@ def read_sets(qa: Path, everyday: Path, assets: Path) -> dict[str, list[Question
         "qed": list(read_questions(qa / "qed.json"))[: -REPORTED["qed"]],
         "manuals": list(read_questions(assets / "manuals.jsonl")),
         "documents": list(read_documents(assets / "documents.jsonl")),
-        "roles": [*swapped_roles(TRAINING, 1300), *opposed_rules(160)],
+        "roles": [*swapped_roles(TRAINING, 1300), *opposed_rules(160), *acronyms(150)],
     }
     sets["linked"] = list(single_hop_questions(sets["hotpot"]))
     for name, count in EVERYDAY.items():

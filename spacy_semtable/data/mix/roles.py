@@ -96,6 +96,13 @@ TESTING = Wording(
 _THINGS = "Forms,Parts,Badges,Records,Tools,Samples,Accounts,Parcels,Keys,Cables".split(",")
 _KINDS = "marked red,from the annex,with a seal,older than a year,in bay 4,for visitors".split(",")
 _DONE = "returned shredded locked shared copied washed moved renewed opened reused".split()
+_ACRONYMS = [("US", ["UK", "Canadian", "Asian"]), ("IT", ["PR", "legal", "finance"])]
+_ABOUT_ACRONYMS = [
+    ("Who runs the {} office?", "The {} office is run by {}."),
+    ("Who signs off {} contracts?", "All {} contracts need a signature from {}."),
+    ("who audits the {} budget", "Each spring the {} budget goes to {} for audit."),
+    ("Who do I contact about {} invoices?", "Questions on {} invoices go to {}."),
+]
 
 
 def _fill(templates: list[str], verb: str, rng: random.Random, **parties: str) -> str:
@@ -152,3 +159,15 @@ def opposed_rules(count: int, seed: int = 0) -> Iterator[Question]:
             [wrong, right] if number % 4 or "must" in modals and "may" in modals else [wrong]
         )
         yield _question(f"rules-{number}", text, sentences, right, f"{thing} {kinds[0]}", rng)
+
+
+def acronyms(count: int, seed: int = 0) -> Iterator[Question]:
+    """Sentences that differ in an acronym. The question's is spelt as a stop word is."""
+    rng = random.Random(seed)
+    for number in range(count):
+        asked, others = rng.choice(_ACRONYMS)
+        text, statement = rng.choice(_ABOUT_ACRONYMS)
+        answer, other = rng.sample(TRAINING.names.split(","), 2)
+        right, wrong = statement.format(asked, answer), statement.format(rng.choice(others), other)
+        sentences = [wrong, rng.choice(TRAINING.fillers), *[right] * (number % 3 > 0)]
+        yield _question(f"acronym-{number}", text.format(asked), sentences, right, answer, rng)
