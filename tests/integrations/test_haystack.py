@@ -70,7 +70,15 @@ def test_pipeline_round_trips_through_yaml(pipeline, ask, facts):
 
 
 def test_every_setting_round_trips_through_yaml():
-    settings = {"model": "m", "encoder": "e", "store": "s.db", "threshold": 0, "top_k": 0}
+    settings = {
+        "model": "m",
+        "reader": "r",
+        "ranker": "k",
+        "encoder": "e",
+        "store": "s.db",
+        "threshold": 0,
+        "top_k": 0,
+    }
     settings |= {"min_facts": 2, "reasons": False, "title_keys": ["name"]}
     pipeline = Pipeline()
     pipeline.add_component("pruner", SemtablePruner(**settings | {"store": Path("s.db")}))

@@ -6,10 +6,10 @@ import pytest
 from spacy_semtable.data.questions import Question
 from spacy_semtable.document.passages import read_passages
 from spacy_semtable.support.scorer import summarise
-from spacy_semtable.training.paper.findings import FAILS, HOLDS, UNKNOWN, decide
+from spacy_semtable.training.paper.report.findings import FAILS, HOLDS, UNKNOWN, decide
+from spacy_semtable.training.paper.report.statistics import METRICS, Bootstrap, Estimate, Interval
 from spacy_semtable.training.paper.runs import Journal, Setting
 from spacy_semtable.training.paper.splits import as_outcome
-from spacy_semtable.training.paper.statistics import METRICS, Bootstrap, Estimate, Interval
 
 PASSAGES = read_passages([{"sentences": ["One. ", "", "Two. ", "Three."]}])
 # The second has a fact past the end of its passage, as HotpotQA's dev set does.

@@ -22,9 +22,9 @@ from ...support.scorer import summarise
 from ...tables.paper.binary import TABLES
 from ..settings import PIPE
 from .articles import Articles, LabelledQuestion, kept
+from .report.statistics import METRICS
 from .runs import Result, Run, digest
 from .splits import as_outcome, sentence_keys
-from .statistics import METRICS
 from .threshold import choose_threshold
 
 _PREDICTED_TOGETHER = 32

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from ...tables.paper.binary import TABLES
-from . import published
 from .plan import MAIN, Claim, Experiment, Plan, Row
+from .report import published
 from .runs import Run, Setting
 
 # BERT reads no frames. To give both models the same questions, neither's are limited by verbs.

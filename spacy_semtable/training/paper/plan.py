@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from .published import Published
+from .report.published import Published
 from .runs import Run, Setting
 
 MAIN = Setting(10, 4)

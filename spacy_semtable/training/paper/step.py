@@ -19,14 +19,14 @@ from ..settings import CORPUS, config_path, read_config, set_up
 from .bert import RECIPE
 from .cnn import cnn_recipe, tables_name
 from .experiments import BESIDE_BERT, EXPERIMENTS
-from .findings import find
 from .plan import Experiment, Plan
-from .plots import PLOTS
-from .report import write_report
+from .report.findings import find
+from .report.plots import PLOTS
+from .report.statistics import METRICS, Bootstrap
+from .report.writing import write_report
 from .runner import Runner
 from .runs import Run, digest
 from .splits import Splits, as_outcome, read_splits, sentence_keys
-from .statistics import METRICS, Bootstrap
 
 _OUTPUT = Path("metrics/paper")
 

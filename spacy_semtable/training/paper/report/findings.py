@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .plan import Claim, Experiment, Row
-from .runner import Runner
-from .runs import Result
+from ..plan import Claim, Experiment, Row
+from ..runner import Runner
+from ..runs import Result
 from .statistics import METRICS, Bootstrap, Estimate, Interval
 
 MARGIN = 0.02  # within it, two scores are close

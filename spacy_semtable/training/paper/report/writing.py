@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from ..runner import Runner
 from . import markdown
 from .costs import describe_costs
 from .explanation import describe_figure1
 from .findings import LEAST_QUESTIONS, MARGIN, Findings, Measured
 from .markdown import NOTHING
 from .plots import plot
-from .runner import Runner
 from .statistics import METRICS
 
 _LEGEND = f"""\

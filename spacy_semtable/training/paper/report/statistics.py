@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...data.questions import Question
-from .splits import as_outcome
+from ....data.questions import Question
+from ..splits import as_outcome
 
 METRICS = {"accuracy": "Accuracy", "em": "EM", "f1": "F1", "sentence_f1": "Sentence F1"}
 _DRAWS = 2000

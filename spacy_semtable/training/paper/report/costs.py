@@ -6,12 +6,12 @@ from functools import partial
 
 from spacy.tokens import Doc
 
-from ...support.component import SupportFinder
+from ....support.component import SupportFinder
+from ..articles import LabelledQuestion, kept
+from ..runner import Runner
+from ..runs import Run
 from . import markdown
-from .articles import LabelledQuestion, kept
 from .findings import Findings
-from .runner import Runner
-from .runs import Run
 
 _MOST_QUESTIONS = 200
 

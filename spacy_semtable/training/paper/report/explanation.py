@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from ...display.page import render
-from ...support.facts import explain
+from ....display.page import render
+from ....support.facts import explain
+from ..runner import Runner
+from ..splits import sentence_keys
 from . import markdown
 from .findings import Findings
-from .runner import Runner
-from .splits import sentence_keys
 
 _WORDS = ("director of the romantic comedy", "big stone gap")
 _REASONS = 3

@@ -1,0 +1,1 @@
+"""Turns finished runs into the report's tables, figures and text."""
