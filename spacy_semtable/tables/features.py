@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from .._features import Feature
@@ -63,11 +64,13 @@ class Table(Generic[S, H]):
     tone: int = FOR
     on_question: bool = False  # its cells lie on the question's words, in their roles there
 
+    @cached_property
+    def _computations(self) -> list[Callable[[H], float]]:
+        return [channel.compute for channel in self.channels]
+
     def marks(self, sentence: S) -> list[Mark]:
-        return [
-            Mark(self.name, hit, [channel.compute(hit) for channel in self.channels])
-            for hit in self.find(sentence)
-        ]
+        name, computations = self.name, self._computations
+        return [Mark(name, hit, [f(hit) for f in computations]) for hit in self.find(sentence)]
 
     def word(self, phrase: Phrase, totals: Sequence[float]) -> str:
         """The first filled channel that has a reason of its own comes before the table's."""

@@ -16,7 +16,7 @@ _FOREIGN = frozenset(
     "się nie jest na przez kto ja oli ei että kuka bir ve bu için yang dan dengan untuk".split()
 )
 _WORD = re.compile(r"[^\W\d_]+")
-_SAMPLE = 3000  # characters
+_SAMPLE = 600  # characters
 
 
 def _mostly_foreign(words: Sequence[str], least: int) -> bool:

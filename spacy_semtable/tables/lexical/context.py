@@ -43,6 +43,7 @@ class QuestionContext:
         self.query, self.lexicon, self.embeddings = query, lexicon, embeddings
         self.candidates = {candidate.terms.section: candidate for candidate in candidates}
         self.share: list[float] = query.share.tolist()
+        self.rarity: list[float] = (query.rarity / 10).tolist()
         self.sentences_with = [0.0] * len(self.share)  # weighted by each passage's chance
         self.passages_with = [0] * len(self.share)
         self.names: Counter[int] = Counter()

@@ -112,7 +112,7 @@ def _find_near_in_context(s: SentenceContext) -> Iterator[Neighbour]:
 # fmt: off
 MATCH: Table[SentenceContext, Match] = Table("match", _find_matches, _match_reason, [
     Feature("share", "The word's share", lambda m: m.share),
-    Feature("rarity", "Its rarity", lambda m: m.s.query.rarity[m.j] / 10),
+    Feature("rarity", "Its rarity", lambda m: m.s.asked.rarity[m.j]),
     Feature("count", "The same for every word", lambda m: 0.25),
     Feature("beyond_topic", "Its share, unless it names the topic", lambda m: m.new),
     Feature("first_in_passage", "No earlier sentence holds it", lambda m: m.new * m.first),
