@@ -39,14 +39,11 @@ def train(
 def _check_folder(folder: Path, source: Path) -> None:
     """A pipeline is replaced whole, so a folder that holds anything else is refused."""
     if folder.exists():
-        known = {"config.cfg", "meta.json", "tokenizer", "vocab"}
-        config = folder / "config.cfg"
-        known |= (
-            set(load_config(config).get("nlp", {}).get("pipeline", ()))
-            if config.is_file()
-            else set()
-        )
-        others = {path.name for path in folder.iterdir()} - (known if config.is_file() else set())
+        known: set[str] = set()
+        if (config := folder / "config.cfg").is_file():
+            pipes = load_config(config).get("nlp", {}).get("pipeline", ())
+            known = {"config.cfg", "meta.json", "tokenizer", "vocab", *pipes}
+        others = {path.name for path in folder.iterdir()} - known
         if others or source.resolve().is_relative_to(folder.resolve()):
             raise ValueError(f"{folder} holds other files than a pipeline's. Choose a new folder.")
     above = next(parent for parent in folder.resolve().parents if parent.exists())

@@ -44,6 +44,11 @@ def trimmed(text: str, start: int, end: int) -> tuple[int, int]:
     return start, start + len(stretch.strip())
 
 
+def leads_in(text: str, offsets: tuple[int, int]) -> bool:
+    """A question, a heading or a list's opening. What answers comes after it."""
+    return text[offsets[0]] == "#" or text[offsets[1] - 1] in "?:"
+
+
 def split_sentences(text: str) -> list[tuple[int, int]]:
     """Headings, list items and table rows are sentences; a hard-wrapped line does not end one."""
     found: list[tuple[int, int]] = []

@@ -17,6 +17,7 @@ from ...retrieve.lexical.terms import Candidate
 from ...retrieve.meaning import closest_by_words
 from ...tables.article import Article
 from ...tables.lexical.context import QuestionContext
+from ...text.sentences import leads_in
 from ...text.tidy import tidied
 from ..base import ShortlistSize
 from ..copies import drop_copies
@@ -33,11 +34,6 @@ _OF_SECOND_HOP = 4
 _HOPELESS = 13.0  # how far a sentence's promise may lie behind the best
 _BEST = 4  # sentences whose sections are kept, besides those that the shortlist keeps
 _LONGEST = 1200  # characters, which fill the ranker's window
-
-
-def leads_in(text: str, offsets: Offsets) -> bool:
-    """A question, a heading or a list's opening. What answers comes after it."""
-    return text[offsets[0]] == "#" or text[offsets[1] - 1] in "?:"
 
 
 class Search:

@@ -6,9 +6,9 @@ from itertools import pairwise
 from ...encoder.pairs import Answer, Reader
 from ...retrieve.lexical.terms import PRONOUNS
 from ...tables.article import Article, Sentence
+from ...text.sentences import leads_in
 from ...text.tidy import Tidy, tidied, tidy
 from ...text.words import find_terms
-from .search import leads_in
 
 _CHARS, _LONGEST = 1000, 900  # of all the sentences, and of one
 _POINTERS = PRONOUNS | {"this", "these", "that", "those", "him", "them", "there", "such"}

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from ..._features import Feature
 from ...retrieve.lexical.query import KINDS
+from ...text.sentences import leads_in
 from ..features import ScalarGroup, Statement, Values
 from .context import SentenceContext, part_of
 from .question_words import MATCH
@@ -39,7 +40,7 @@ def _missed_by_pair(s: SentenceContext) -> float:
 def _heading(s: SentenceContext) -> float:
     """The similarity of the heading or FAQ question above the sentence, fading with distance."""
     for distance, line in enumerate(s.section.lines[s.index :: -1] if s.similar.embedded else ()):
-        if s.text[line.sentence.start] == "#" or s.text[line.sentence.end - 1] in "?:":
+        if leads_in(s.text, line.sentence.offsets):
             return float(s.similar.whole[line.row]) / 2 ** (distance - 1) if distance else 0.0
     return 0.0
 
