@@ -19,10 +19,13 @@ vars:
   code: ""
   # The GPU to train on; -1 for the CPU
   gpu: -1
-  # Where the srl, reader and rebuild workflows put their weights
+  # Where the srl, reader, checker and rebuild workflows put their weights
   weights: "training/weights"
   # For the reader workflow: a folder with the everyday sets' training files (docs/training.md)
   everyday: "everyday"
+  # For the check workflow: a folder with train.jsonl and dev.jsonl of labelled claims. For the
+  # checker workflow: one with wice-train.jsonl and summedits-train.jsonl
+  claims: "assets/sample/claims"
   # public, or a folder with ewt-train.jsonl and its companions
   srl_corpus: "public"
   srl_steps: 6000
@@ -46,6 +49,8 @@ workflows:
   srl: [fetch-srl, convert-srl, train-srl, export-srl, evaluate-srl]
   rebuild: [fetch-mix, annotate-mix, train-mix]
   reader: [train-reader]
+  check: [train-check, package-check]
+  checker: [train-checker]
   paper: [fetch, reproduce]
 
 commands:
@@ -54,14 +59,14 @@ commands:
     no_skip: true
     script:
       - >-
-        python -m spacy_semtable.training fetch '${vars.corpus}' --config '${vars.config}'
-        --labeller '${vars.labeller}' --code '${vars.code}'
+        python -m spacy_semtable.training fetch "${vars.corpus}" --config "${vars.config}"
+        --labeller "${vars.labeller}" --code "${vars.code}"
     outputs: [corpus/manifest.json, corpus/inputs.json]
 
   - name: convert
     help: "Hold out a slice of the training questions for tuning, and vary the rest"
     script:
-      - python -m spacy_semtable.training convert --config '${vars.config}' --limit ${vars.limit}
+      - python -m spacy_semtable.training convert --config "${vars.config}" --limit ${vars.limit}
     deps: [corpus/manifest.json, corpus/inputs.json]
     outputs: [corpus/train.jsonl, corpus/tune.jsonl]
 
@@ -69,8 +74,8 @@ commands:
     help: "Label each sentence once, and write Docs with their frames"
     script:
       - >-
-        python -m spacy_semtable.training annotate --config '${vars.config}'
-        --labeller '${vars.labeller}' --encoder '${vars.encoder}' --ner '${vars.ner}'
+        python -m spacy_semtable.training annotate --config "${vars.config}"
+        --labeller "${vars.labeller}" --encoder "${vars.encoder}" --ner "${vars.ner}"
         --gpu ${vars.gpu}
     deps: [corpus/inputs.json, corpus/train.jsonl, corpus/tune.jsonl]
     outputs: [corpus/train.spacy, corpus/tune.spacy]
@@ -79,16 +84,16 @@ commands:
     help: "Train, then calibrate the scores and choose the threshold on the held-out slice"
     script:
       - >-
-        python -m spacy_semtable.training train --config '${vars.config}'
-        --labeller '${vars.labeller}' --encoder '${vars.encoder}' --ner '${vars.ner}'
-        --code '${vars.code}' --gpu ${vars.gpu}
+        python -m spacy_semtable.training train --config "${vars.config}"
+        --labeller "${vars.labeller}" --encoder "${vars.encoder}" --ner "${vars.ner}"
+        --code "${vars.code}" --gpu ${vars.gpu}
     deps: [corpus/inputs.json, corpus/train.spacy, corpus/tune.spacy]
     outputs: [training/model-best]
 
   - name: evaluate
     help: "Score the dev questions, with all their passages and with the gold ones only"
     script:
-      - python -m spacy_semtable.training evaluate --code '${vars.code}' --gpu ${vars.gpu}
+      - python -m spacy_semtable.training evaluate --code "${vars.code}" --gpu ${vars.gpu}
     deps: [corpus/manifest.json, training/model-best]
     outputs: [metrics/dev.json]
 
@@ -96,14 +101,14 @@ commands:
     help: "Build a wheel of the trained pipeline"
     no_skip: true
     script:
-      - python -m spacy_semtable.training package --code '${vars.code}'
+      - python -m spacy_semtable.training package --code "${vars.code}"
     deps: [corpus/manifest.json, training/model-best]
 
   - name: fetch-srl
     help: "Fetch and verify PropBank's sentences"
     no_skip: true
     script:
-      - python -m spacy_semtable.training fetch-srl '${vars.srl_corpus}'
+      - python -m spacy_semtable.training fetch-srl "${vars.srl_corpus}"
     outputs: [corpus/propbank/manifest.json]
 
   - name: convert-srl
@@ -117,8 +122,8 @@ commands:
     help: "Train the role labeller from its base encoder"
     script:
       - >-
-        python -m spacy train configs/srl.cfg --output training/srl --gpu-id ${vars.gpu}
-        --training.max_steps ${vars.srl_steps} --components.semtable_srl.encoder '${vars.encoder}'
+        python -m spacy_semtable.training train-config configs/srl.cfg training/srl
+        --steps ${vars.srl_steps} --encoder "${vars.encoder}" --gpu ${vars.gpu}
     deps: [configs/srl.cfg, corpus/srl]
     outputs: [training/srl/model-last]
 
@@ -126,14 +131,14 @@ commands:
     help: "Write its head and its change to the encoder as one small file"
     no_skip: true
     script:
-      - python -m spacy_semtable.training export-srl '${vars.weights}' --encoder '${vars.encoder}'
+      - python -m spacy_semtable.training export-srl "${vars.weights}" --encoder "${vars.encoder}"
     deps: [training/srl/model-last]
 
   - name: evaluate-srl
     help: "Score that file on EWT's dev and test sets"
     no_skip: true
     script:
-      - python -m spacy_semtable.training evaluate-srl '${vars.weights}' --encoder '${vars.encoder}'
+      - python -m spacy_semtable.training evaluate-srl "${vars.weights}" --encoder "${vars.encoder}"
     deps: [corpus/propbank/manifest.json]
     outputs: [metrics/srl.json]
 
@@ -142,8 +147,8 @@ commands:
     no_skip: true
     script:
       - >-
-        python -m spacy_semtable.training fetch '${vars.corpus}' --mix --folder corpus/mix
-        --labeller '${vars.labeller}'
+        python -m spacy_semtable.training fetch "${vars.corpus}" --mix --folder corpus/mix
+        --labeller "${vars.labeller}"
     outputs: [corpus/mix/manifest.json, corpus/mix/inputs.json]
 
   - name: annotate-mix
@@ -152,7 +157,7 @@ commands:
       - python -m spacy_semtable.training convert --folder corpus/mix --limit ${vars.limit}
       - >-
         python -m spacy_semtable.training annotate --folder corpus/mix
-        --labeller '${vars.labeller}' --encoder '${vars.encoder}' --gpu ${vars.gpu}
+        --labeller "${vars.labeller}" --encoder "${vars.encoder}" --gpu ${vars.gpu}
     deps: [corpus/mix/manifest.json, corpus/mix/inputs.json]
     outputs: [corpus/mix/train.spacy, corpus/mix/tune.spacy]
 
@@ -161,8 +166,8 @@ commands:
     no_skip: true
     script:
       - >-
-        python -m spacy_semtable.training rebuild '${vars.weights}' --folder corpus/mix
-        --labeller '${vars.labeller}' --encoder '${vars.encoder}' --gpu ${vars.gpu}
+        python -m spacy_semtable.training rebuild "${vars.weights}" --folder corpus/mix
+        --labeller "${vars.labeller}" --encoder "${vars.encoder}" --gpu ${vars.gpu}
     deps: [corpus/mix/train.spacy, corpus/mix/tune.spacy]
 
   - name: train-reader
@@ -170,19 +175,43 @@ commands:
     no_skip: true
     script:
       - >-
-        python -m spacy_semtable.training rebuild-reader '${vars.corpus}' '${vars.everyday}'
-        '${vars.weights}' --labeller '${vars.labeller}' --encoder '${vars.encoder}'
+        python -m spacy_semtable.training rebuild-reader "${vars.corpus}" "${vars.everyday}"
+        "${vars.weights}" --labeller "${vars.labeller}" --encoder "${vars.encoder}"
+
+  - name: train-check
+    help: "Fine-tune the claim checker, and score it on the dev claims"
+    no_skip: true
+    script:
+      - >-
+        python -m spacy_semtable.training train-config configs/check.cfg training/check
+        --data "${vars.claims}" --encoder "${vars.encoder}" --gpu ${vars.gpu}
+    outputs: [training/check/model-last]
+
+  - name: package-check
+    help: "Build a wheel of it"
+    no_skip: true
+    script:
+      - python -m spacy_semtable.training package-checker
+    deps: [training/check/model-last]
+
+  - name: train-checker
+    help: "Train the shipped claim checker from random weights, on local copies of its sets"
+    no_skip: true
+    script:
+      - >-
+        python -m spacy_semtable.training rebuild-checker "${vars.claims}" "${vars.weights}"
+        --labeller "${vars.labeller}" --encoder "${vars.encoder}"
 
   - name: reproduce
     help: "Run those of the paper's experiments that are not finished, and write metrics/paper"
     no_skip: true
     script:
       - >-
-        python -m spacy_semtable.training reproduce --only '${vars.paper_only}'
-        --seeds ${vars.paper_seeds} --epochs ${vars.paper_epochs} --sizes '${vars.paper_sizes}'
-        --bert '${vars.paper_bert}' --variant '${vars.paper_variant}' --limit ${vars.limit}
-        --labeller '${vars.labeller}' --encoder '${vars.encoder}' --ner '${vars.ner}'
-        --code '${vars.code}' --gpu ${vars.gpu}
+        python -m spacy_semtable.training reproduce --only "${vars.paper_only}"
+        --seeds ${vars.paper_seeds} --epochs ${vars.paper_epochs} --sizes "${vars.paper_sizes}"
+        --bert "${vars.paper_bert}" --variant "${vars.paper_variant}" --limit ${vars.limit}
+        --labeller "${vars.labeller}" --encoder "${vars.encoder}" --ner "${vars.ner}"
+        --code "${vars.code}" --gpu ${vars.gpu}
     deps: [corpus/manifest.json]
     outputs: [metrics/paper]
 
@@ -191,7 +220,8 @@ commands:
 #   group    what the file is for
 #   sha256   of the download, as other projects recorded it. An asset without one has no recorded
 #            hash, and is pinned by the commit in its address
-#   content  digests of the files converted from it (see content_digest in data/download.py)
+#   content  digests of the files converted from it (see content_digest in data/download.py).
+#            XQuAD has none: its download is checked, and its sentences depend on spaCy's version
 #   strict   other content is an error. Without it, a warning: those converters have not been run
 #            on the whole upstream file
 # Archives come from codeload.github.com, because spaCy rewrites github.com addresses.
@@ -226,8 +256,6 @@ assets:
     extra: true
     group: xquad
     sha256: "e4c57d1c9143aaa1c5d265ba5987a65f4e69528d2a98f29d6e75019b10344f29"
-    content:
-      xquad.json: "e8e4fe394a496845bdcc76d2d44ff01edb426916c9cdc1ef38662efbc4a4344d"
   - dest: assets/downloads/qed-dev.jsonlines
     description: "QED, dev set (2 MB, Wikipedia text under CC BY-SA 3.0)"
     url: https://raw.githubusercontent.com/google-research-datasets/QED/2492920337122918bbfc7d12c1268b9af796c6cf/qed-dev.jsonlines

@@ -7,9 +7,10 @@ from pathlib import Path
 import onnxruntime
 import torch
 from onnxruntime.quantization import quantize_dynamic
+from transformers import AutoModel
 
 from spacy_semtable.encoder.export import pieces_session
-from spacy_semtable.encoder.loading import DEFAULT_ENCODER, load_base
+from spacy_semtable.encoder.loading import DEFAULT_ENCODER
 from spacy_semtable.engine import Engine, Settings
 
 
@@ -36,7 +37,7 @@ def by_libraries(bert: torch.nn.Module) -> None:
 def main() -> None:
     Engine(Settings(model="lexical")).ask("Who ran?", ["Tom ran."])
     print(f"A first question, which exports two encoders: {time.process_time():.1f} s with imports")
-    bert = load_base(DEFAULT_ENCODER)[0]
+    bert = AutoModel.from_pretrained(DEFAULT_ENCODER)
     for export in (pieces_session, by_libraries):
         start = time.process_time()
         export(bert)

@@ -1,6 +1,7 @@
 """Saving and loading for a pipe that is made of named parts."""
 
 from collections.abc import Callable, Iterable, Iterator
+from importlib import metadata
 from pathlib import Path
 from typing import Any, Self
 
@@ -36,7 +37,7 @@ class PartedPipe(TrainablePipe):
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        for name, data in self._dump_parts().items():
+        for name, data in (self._dump_parts() | {"NOTICE": _notice()}).items():
             with replacing(Path(path) / name) as scratch:
                 scratch.write_bytes(data)
 
@@ -59,6 +60,12 @@ class PartedPipe(TrainablePipe):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _restore, (type(self), self.vocab, self.model, self.name, self.scorer, vars(self))
+
+
+def _notice() -> bytes:
+    """The weights' licence and credits, which go wherever the weights go."""
+    found = (file for file in metadata.files("spacy-semtable") or () if file.name == "NOTICE")
+    return next((file.read_binary() for file in found), b"The weights are under CC BY-SA 4.0.\n")
 
 
 def _restore(cls: Any, vocab: Any, model: Any, name: str, scorer: Any, state: dict) -> PartedPipe:

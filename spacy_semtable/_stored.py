@@ -9,6 +9,7 @@ from typing import Any
 
 import safetensors.torch
 import srsly
+from platformdirs import user_cache_dir
 from torch import Tensor
 
 SHIPPED = Path(__file__).parent / "weights"
@@ -16,8 +17,13 @@ DEFAULT = "default"
 # The file in SHIPPED that each name stands for.
 SHIPPED_NAMES = {
     "labeller": {DEFAULT: "labeller"},
+    "check": {DEFAULT: "check"},
     "support": {DEFAULT: "reader", "lexical": "lexical", "fast": "fast"},
 }
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("SEMTABLE_CACHE") or user_cache_dir("spacy-semtable", False))
 
 
 def check_version(what: str, found: Any, newest: int) -> None:
@@ -71,6 +77,12 @@ def unpack_tensors(kind: str, newest: int, data: bytes) -> tuple[dict[str, Tenso
         raise ValueError(f"These {kind} weights are damaged: {error}") from error
 
 
+def keep_mode(old: Path, new: Path) -> None:
+    """Make `new`, before anything is written to it, as private as `old` is."""
+    new.touch(0o600)
+    new.chmod(old.stat().st_mode & 0o777 | 0o600)
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Give a scratch path that takes the place of `path` only if the block succeeds."""
@@ -81,6 +93,8 @@ def replacing(path: Path) -> Iterator[Path]:
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
+        if path.is_file():
+            keep_mode(path, scratch)
         yield scratch
         scratch.replace(path)
     finally:

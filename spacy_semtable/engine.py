@@ -4,7 +4,7 @@ import gc
 import os
 import threading
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Annotated, Any
@@ -14,8 +14,9 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ._stored import DEFAULT, SHIPPED_NAMES, find_weights
-from .document.layout import make_question_doc
+from ._stored import DEFAULT, SHIPPED_NAMES, find_weights, read_description
+from .claims.component import ClaimChecker
+from .document.layout import make_claim_doc, make_question_doc
 from .srl.component import RoleLabeller
 from .srl.labeller import is_archive
 from .support.component import SupportFinder
@@ -118,6 +119,11 @@ class Engine:
     def support(self) -> SupportFinder:
         return find_support(self.nlp)
 
+    @cached_property
+    def checker(self) -> "CheckingEngine":
+        """It loads only when a claim is checked."""
+        return CheckingEngine(Settings(model=self._model, encoder=self._config.get("encoder")))
+
     def _load(self) -> Language:
         if self._model in _SHIPPED or self._model.endswith(".safetensors"):
             nlp = spacy.blank("en")
@@ -140,6 +146,10 @@ class Engine:
             gc.collect()
         return self.nlp
 
+    def warm_up(self) -> None:
+        """Weights load at their first use."""
+        self.ask("Who ran?", ["Tom walked."])
+
     def make_doc(self, question: str, passages: Iterable[Any]) -> Doc:
         return make_question_doc(self.nlp, question, passages)
 
@@ -154,8 +164,32 @@ class Engine:
 @lru_cache(maxsize=4)
 def _shared(**settings: Any) -> Engine:
     engine = Engine(Settings(**settings))
-    engine.ask("Who ran?", ["Tom ran."])  # weights load at their first use
+    engine.warm_up()
     return engine
+
+
+class CheckingEngine(Engine):
+    """Its pipeline checks claims: the model's own pipe if it has one, or else the shipped one."""
+
+    def _load(self) -> Language:
+        config = {key: self._config[key] for key in ("encoder", "judge") if key in self._config}
+        model, saved = self._model, self._model not in _SHIPPED
+        if model.endswith(".safetensors"):
+            if read_description(Path(model).expanduser().read_bytes())["format"] == "check":
+                config["pretrained"] = model
+        elif saved:
+            nlp = _load_saved(model, "default, or a pipeline's name or folder")
+            if any(isinstance(pipe, ClaimChecker) for _, pipe in nlp.pipeline):
+                return nlp
+        nlp = spacy.blank("en")
+        nlp.add_pipe("semtable_check", config=config)
+        return nlp
+
+    def check(self, text: str, passages: Iterable[Any], threshold: float | None = None) -> Doc:
+        nlp = self.renew()
+        own = (name for name, pipe in nlp.pipeline if isinstance(pipe, ClaimChecker))
+        settings = {name: {"threshold": threshold} for name in own}
+        return nlp(make_claim_doc(nlp, text, passages), component_cfg=settings)
 
 
 class LabellingEngine(Engine):

@@ -2,12 +2,14 @@
 
 import json
 import os
+import runpy
 import shutil
 import string
 import subprocess
 import sys
 import textwrap
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -27,6 +29,12 @@ _AWKWARD = [
     *["\r\n", "\n\n", ". ", "? ", "\n- ", "\n1. ", "## ", "[4]", "[SEP]", "Dr. ", "e.g. ", "n't"],
     *["Ines Valk ", "designed ", "was born in ", "Tartu", "the bridge", " It is ", "1990", "who "],
 ]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    """No test touches the user's cache folder."""
+    os.environ["SEMTABLE_CACHE"] = str(tmp_path_factory.mktemp("cache"))
 
 
 @pytest.fixture(scope="session")
@@ -66,6 +74,16 @@ def lexical_nlp(build):
 @pytest.fixture(scope="session")
 def fast_nlp(build):
     return build("semtable_support", pretrained="fast")
+
+
+@pytest.fixture(scope="session")
+def check_nlp(build):
+    return build("semtable_check")
+
+
+@pytest.fixture(scope="session")
+def formats():
+    return SimpleNamespace(**runpy.run_path(str(ROOT / "tests/formats.py")))
 
 
 @pytest.fixture(scope="session")

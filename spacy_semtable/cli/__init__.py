@@ -3,10 +3,12 @@
 import typer
 
 from .ask import ask
+from .check import check
 from .common import run
 from .evaluate import evaluate
 from .index import index
 from .predict import predict
+from .serve import serve
 from .srl import srl
 from .train import train
 
@@ -16,7 +18,7 @@ _app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for _command in (ask, predict, evaluate, srl, index, train):
+for _command in (ask, predict, evaluate, srl, index, train, check, serve):
     _app.command()(_command)
 
 

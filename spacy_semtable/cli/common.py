@@ -1,17 +1,13 @@
 """The options, progress bars and error messages that the commands share."""
 
+import io
 import sys
 import warnings
-from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import typer
 from pydantic import ValidationError
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
-
-T = TypeVar("T")
 
 Model = Annotated[str, typer.Option(help="default, lexical, fast, or a pipeline's name or folder.")]
 Encoder = Annotated[str | None, typer.Option(help="The base encoder's name or local folder.")]
@@ -29,23 +25,20 @@ Output = Annotated[
 ]
 
 
-def track(items: Iterable[T], what: str, total: int | None = None) -> Iterator[T]:
-    """Show progress on stderr."""
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with Progress(*columns, console=Console(stderr=True), redirect_stdout=False) as progress:
-        yield from progress.track(items, total=total, description=what)
-
-
 def run(app: typer.Typer) -> None:
     """A user's mistake is a ValueError or an OSError, and ends in one line with no traceback."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a console may lack a document's characters
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_: typer.echo(f"Warning: {message}", err=True)  # type: ignore[misc]
             app()
+    except KeyboardInterrupt:
+        sys.exit(130)
     except ValidationError as error:
         first = error.errors()[0]
         message = f"{first['loc'][0]}: {first['msg']}."
-    except (ValueError, OSError) as error:
+    except (ValueError, OSError, ModuleNotFoundError) as error:
         named = isinstance(error, OSError) and error.filename and error.strerror
         message = f"{error.filename}: {error.strerror}." if named else str(error)  # type: ignore[union-attr]
     else:

@@ -10,24 +10,15 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from .._progress import track
 from .._stored import DEFAULT
 from ..data.evaluation import Evaluation, answered
-from ..data.questions import Question, count_entries, read_entries
+from ..data.questions import Question, read_entries
+from ..data.records import count_records
 from ..display.errors import Mistake, render_errors
 from ..engine import Engine, Settings
 from ..jobs.files import check_output, is_stream, writing
-from .common import (
-    Encoder,
-    GoldOnly,
-    MinFacts,
-    Model,
-    Ranker,
-    Reader,
-    StorePath,
-    Threshold,
-    TopK,
-    track,
-)
+from .common import Encoder, GoldOnly, MinFacts, Model, Ranker, Reader, StorePath, Threshold, TopK
 
 _MOST_MISTAKES = 50
 _COLUMNS = {
@@ -57,7 +48,7 @@ def evaluate(
 ) -> None:
     """Score a model on questions with gold facts, beside trivial baselines."""
     check_output(html, file, store)
-    total = None if is_stream(file) else count_entries(file)
+    total = None if is_stream(file) else count_records(file)
     settings = Settings(
         model=model,
         encoder=encoder,
@@ -74,7 +65,16 @@ def evaluate(
     for question, doc in track(answered(nlp, questions), "Evaluating", total):
         found = evaluation.add(question, doc)
         if html and found.predicted != found.gold and len(mistakes) < _MOST_MISTAKES:
-            mistakes.append(Mistake(question.id, question.type, doc, question.facts or frozenset()))
+            mistakes.append(
+                Mistake(
+                    question.id,
+                    question.type,
+                    doc,
+                    question.facts or frozenset(),
+                    len(found.gold - found.predicted),
+                    len(found.predicted - found.gold),
+                )
+            )
     if not evaluation.outcomes:
         raise ValueError(f"{file} holds no questions.")
     if ids := evaluation.unreachable:

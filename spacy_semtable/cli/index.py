@@ -6,17 +6,18 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from .._progress import track
 from .._stored import DEFAULT
 from ..engine import Settings
 from ..jobs.files import check_output
 from ..jobs.index import Indexer, read_items
 from ..srl.store import Store
-from .common import Encoder, Model, track
+from .common import Encoder, Model
 
 
 def index(
     files: Annotated[
-        list[Path], Argument(help="Question files, text and Markdown files, or folders of texts.")
+        list[Path], Argument(help="Question files, documents, or folders of documents.")
     ],
     output: Annotated[Path, Option("--output", "-o", help="The store to make or add to.")],
     model: Model = DEFAULT,

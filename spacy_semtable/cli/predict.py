@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 import typer
 from typer import Argument, Option
 
+from .._progress import track
 from .._stored import DEFAULT
 from ..integrations.ray import run_on_ray
 from ..jobs.files import is_stream
@@ -24,12 +25,11 @@ from .common import (
     StorePath,
     Threshold,
     TopK,
-    track,
 )
 
 
 def predict(
-    file: Annotated[Path, Argument(help="Questions as JSON, JSON Lines or Parquet.")],
+    file: Annotated[Path, Argument(help="Questions as JSON, JSON Lines, CSV or Parquet.")],
     address: Annotated[
         str | None, Argument(help="After --ray: a running cluster's HOST:PORT, or auto.")
     ] = None,

@@ -2,21 +2,22 @@
 
 import io
 import json
-import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from .._progress import track
 from .._stored import DEFAULT
 from ..engine import LabellingEngine, Settings
+from ..ingest.formats import read_text
 from ..jobs.files import check_output, writing
 from ..jobs.frames import label_text
-from .common import Encoder, Output, track
+from .common import Encoder, Output
 
 
 def srl(
-    file: Annotated[Path, Argument(help="A text file, or - for stdin.", allow_dash=True)],
+    file: Annotated[Path, Argument(help="A document, or - for stdin.", allow_dash=True)],
     output: Output = None,
     format: Annotated[
         Literal["jsonl", "allennlp"], Option(help="Our lines, or those of AllenNLP's predictor.")
@@ -32,13 +33,9 @@ def srl(
 ) -> None:
     """Find the predicates and arguments of every sentence in a text."""
     check_output(output, file)
+    text = io.StringIO(read_text(file), newline="")
     settings = Settings(model=model, encoder=encoder)
     engine = LabellingEngine(settings, predicates=predicates, rolesets=rolesets)
-    source = sys.stdin.buffer if str(file) == "-" else file.open("rb")
-    with io.TextIOWrapper(source, "utf-8-sig", newline="") as text, writing(output) as out:
-        try:
-            for record in track(label_text(text, engine, format == "allennlp"), "Labelling"):
-                print(json.dumps(record), file=out)
-        except UnicodeDecodeError:
-            name = "The input" if str(file) == "-" else file
-            raise ValueError(f"{name} is not UTF-8 text. Save it as UTF-8.") from None
+    with writing(output) as out:
+        for record in track(label_text(text, engine, format == "allennlp"), "Labelling"):
+            print(json.dumps(record), file=out)

@@ -1,6 +1,5 @@
 """The `semtable train` command."""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -8,11 +7,12 @@ import typer
 from spacy.util import load_config
 from typer import Argument, Option
 
+from .._progress import track
 from .._stored import DEFAULT
 from ..engine import Engine, Settings
-from ..jobs.files import save_pipeline
+from ..jobs.files import check_writable, save_pipeline
 from ..jobs.finetune import fine_tune, read_labelled
-from .common import Encoder, Model, Ranker, Reader, track
+from .common import Encoder, Model, Ranker, Reader
 
 
 def train(
@@ -46,6 +46,4 @@ def _check_folder(folder: Path, source: Path) -> None:
         others = {path.name for path in folder.iterdir()} - known
         if others or source.resolve().is_relative_to(folder.resolve()):
             raise ValueError(f"{folder} holds other files than a pipeline's. Choose a new folder.")
-    above = next(parent for parent in folder.resolve().parents if parent.exists())
-    if not above.is_dir() or not os.access(above, os.W_OK):
-        raise OSError(f"Cannot write {folder}: {above} is not a folder that you may write to.")
+    check_writable(folder)

@@ -1,10 +1,8 @@
-"""Reads question files: HotpotQA's JSON, JSON Lines and Parquet, or our own lines."""
+"""Checks the records of question files: HotpotQA's, or our own."""
 
 import json
-import re
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -14,9 +12,7 @@ from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, Validation
 from ..document.layout import Key
 from ..document.passages import Passage, read_passages, read_question
 from ..text import limits
-
-_NOT_SPACE = re.compile(r"[^\s\ufeff]")
-_NOT_UTF8 = "not UTF-8 text. Save the file as UTF-8."
+from .records import NOT_UTF8, read_records
 
 
 @dataclass(frozen=True)
@@ -127,7 +123,7 @@ class Entry:
             first = error.errors()[0]
             problem = f"{'.'.join(map(str, first['loc']))}: {first['msg']}."
         except UnicodeEncodeError:
-            problem = _NOT_UTF8
+            problem = NOT_UTF8
         except json.JSONDecodeError as error:
             problem = (
                 f"not valid JSON ({error.msg}, column {error.colno}). Put one record on a line."
@@ -163,72 +159,9 @@ class Entry:
 
 
 def read_entries(path: Path) -> Iterator[Entry]:
-    """JSON Lines and Parquet are streamed; a JSON array is read whole."""
-    return _parquet(path) if _is_parquet(path) else _text(path)
+    records = enumerate(read_records(path), 1)
+    return (Entry(str(path), number, value, line) for number, (value, line) in records)
 
 
 def read_questions(path: Path) -> Iterator[Question]:
     return (entry.parse() for entry in read_entries(path))
-
-
-def count_entries(path: Path) -> int:
-    if not _is_parquet(path):
-        return sum(1 for _ in _text(path))
-    with _open_parquet(path) as file:
-        return file.metadata.num_rows
-
-
-def _is_parquet(path: Path) -> bool:
-    return path.suffix.lower() == ".parquet"
-
-
-@contextmanager
-def _open_parquet(path: Path) -> Iterator[Any]:
-    import pyarrow.parquet
-
-    with path.open("rb") as file:
-        try:
-            yield pyarrow.parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
-        except (pyarrow.ArrowException, OSError, UnicodeDecodeError) as error:
-            raise ValueError(f"{path} is not a readable Parquet file: {error}".strip()) from None
-
-
-def _parquet(path: Path) -> Iterator[Entry]:
-    with _open_parquet(path) as file:
-        batches = file.iter_batches(64, use_threads=False)
-        for number, row in enumerate((row for batch in batches for row in batch.to_pylist()), 1):
-            yield Entry(str(path), number, row)
-
-
-def _text(path: Path) -> Iterator[Entry]:
-    # Bytes that are not UTF-8 are kept, so that they spoil only their own line.
-    with path.open(encoding="utf-8-sig", errors="surrogateescape") as file:
-        number = 0
-        for line, read in enumerate(iter(lambda: file.readline(limits.RECORD_CHARS + 2), ""), 1):
-            text = read.removeprefix("\ufeff")  # files that were joined keep their byte order marks
-            if not number and (text.lstrip().startswith("[") or text.strip() == "{"):
-                yield from _whole(path, "\n" * (line - 1) + text + file.read())
-            elif text.strip():
-                number += 1
-                yield Entry(str(path), number, text.removesuffix("\n"), line)
-            while read and not read.endswith("\n"):
-                read = file.readline(limits.RECORD_CHARS)
-
-
-def _whole(path: Path, text: str) -> Iterator[Entry]:
-    """An array, or objects that spread over lines, as jq prints them."""
-    values, decoder, at = [], json.JSONDecoder(), 0
-    try:
-        text.encode()
-        while start := _NOT_SPACE.search(text, at):
-            value, at = decoder.raw_decode(text, start.start())
-            values += value if isinstance(value, list) else [value]
-    except UnicodeEncodeError as error:
-        line = text.count("\n", 0, error.start) + 1
-        raise ValueError(f"{path}, line {line}: {_NOT_UTF8}") from None
-    except json.JSONDecodeError as error:
-        where = f"line {error.lineno}, column {error.colno}"
-        raise ValueError(f"{path} is not valid JSON: {error.msg} ({where}).") from None
-    except RecursionError:
-        raise ValueError(f"{path} is nested too deeply to be a question file.") from None
-    return (Entry(str(path), number, value) for number, value in enumerate(values, 1))

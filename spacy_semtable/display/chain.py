@@ -25,10 +25,26 @@ class Link(NamedTuple):
 
     @property
     def words(self) -> list[str]:
-        """The heaviest few that it shares with its source, in reading order."""
-        spans = (reason.span if self.source else reason.matched_span for reason in self.reasons)
+        """The heaviest few of its own words that tie it to its source, in reading order."""
+        own = self.fact.span
+        every = (s for r in self.reasons for s in (r.span, r.matched_span if self.source else None))
+        spans = (span for span in every if span and own.start <= span.start < own.end)
         heaviest = list({span.text: span for span in spans if span}.values())[:3]
         return [span.text for span in sorted(heaviest, key=lambda span: span.start)]
+
+
+def with_companions(facts: Sequence[Fact]) -> dict[Fact, list[Fact]]:
+    """Each fact that stands by itself, and all that it brought, in reading order."""
+    by_key = {(fact.passage_index, fact.sentence_index): fact for fact in facts}
+    groups: dict[Fact, list[Fact]] = {}
+    for fact in facts:
+        anchor = fact
+        while (first := anchor.reasons[:1]) and first[0].table == "companion":
+            if first[0].linked not in by_key:
+                break
+            anchor = by_key[first[0].linked]
+        groups.setdefault(anchor, []).append(fact)
+    return groups
 
 
 def find_chain(facts: Sequence[Fact], question: Span) -> list[Link]:

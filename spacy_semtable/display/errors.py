@@ -15,6 +15,8 @@ class Mistake(NamedTuple):
     type: str | None
     doc: Doc
     gold: frozenset[Key]
+    missed: int  # as the scores count them, which includes facts that name no sentence
+    wrong: int
 
 
 def render_errors(

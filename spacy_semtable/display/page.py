@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from spacy.tokens import Doc
 
-from ..document.layout import Offsets
+from ..document.layout import Offsets, is_claim_doc
+from .citations import cite
 from .heatmaps import reason_words
-from .labels import printable, role_family
+from .labels import hidden_offsets, phrase, printable, role_family, unmarked
 from .misses import shortcomings
 from .view import make_view
 
@@ -31,7 +32,12 @@ class Page(str):
 
 
 def render(doc: Doc) -> Page:
-    """A Doc's facts, reasons and role tables as a page, to show in a notebook or to save."""
+    """A Doc's facts, reasons and role tables as a page, to show in a notebook or to save.
+
+    Of a claim Doc, the page has its text with verdicts and citations.
+    """
+    if is_claim_doc(doc):
+        return fill_template("check.html", citations=cite(doc))
     return fill_template("question.html", view=make_view(doc))
 
 
@@ -53,6 +59,9 @@ def _environment() -> "Environment":
     )
     environment.filters |= {
         "shortcomings": shortcomings,
+        "unmarked": unmarked,
+        "phrase": phrase,
+        "skipped": lambda text: " ".join(map(str, hidden_offsets(text))),
         "family": role_family,
         "words": reason_words,
         "offsets": _offsets,

@@ -4,10 +4,11 @@ from rich.console import Console
 from rich.text import Text
 from spacy.tokens import Doc, Span
 
-from ..document.layout import read_layout, span_at
+from ..document.layout import PassageOffsets, read_layout, span_at
 from ..srl.frames import Frame
 from ..support.facts import Fact, Reason
-from .chain import find_chain
+from ..text.sentences import FENCE
+from .chain import find_chain, with_companions
 from .labels import location, printable, role_family
 from .misses import closest_miss, shortcomings
 
@@ -31,17 +32,28 @@ def print_facts(doc: Doc, console: Console) -> None:
         _hang(console, Text("Answer: "), Text(printable(" ".join(answer.text.split())), "bold"))
         console.print()
     question = span_at(doc, layout.question[0][0], layout.question[-1][1])
-    chain = [link.fact for link in find_chain(facts, question)]
-    for number, fact in enumerate(chain + [fact for fact in facts if fact not in chain]):
+    groups = with_companions(facts)
+    chain = [link.fact for link in find_chain(list(groups), question)]
+    for number, fact in enumerate(chain + [fact for fact in groups if fact not in chain]):
         place, frame = layout.passages[fact.passage_index], _main_frame(fact)
         where = Text(printable(location(fact, text, place)), "bold")
         if number:
             console.print()
         console.print(Text.assemble(where, (f"  score {fact.score:.2f}", "dim")), soft_wrap=True)
-        _hang(console, Text("  "), _sentence(fact, place.start + fact.start_char, frame))
+        for each in groups[fact]:
+            if each is fact and not _is_code(each, text, place):
+                _hang(console, Text("  "), _sentence(fact, place.start + fact.start_char, frame))
+                continue
+            for line in each.text.splitlines():
+                _hang(console, Text("  "), Text(printable(line)))
         if frame is not None:
             _hang(console, Text("    roles ", "dim"), _roles(frame))
         _print_reasons(console, _shown(fact))
+
+
+def _is_code(fact: Fact, text: str, place: PassageOffsets) -> bool:
+    before = place.sentences[fact.sentence_index - 1] if fact.sentence_index else (0, 0)
+    return "\n" in fact.text and FENCE.match(text[slice(*before)]) is not None
 
 
 def _shown(fact: Fact) -> list[Reason]:

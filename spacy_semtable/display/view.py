@@ -7,7 +7,7 @@ from spacy.tokens import Doc, Span
 
 from ..document.layout import Key, Layout, read_layout, span_at
 from ..srl.frames import Frame
-from ..support.facts import Fact, make_facts, read_keys
+from ..support.facts import Fact, make_facts, read_keys, threshold_of
 from ..support.scorer import sentence_namer
 from .chain import Link, find_chain
 from .heatmaps import HeatMap, HeatMaps
@@ -58,6 +58,7 @@ class View:
     first: SentenceView | None  # the sentence that is open at first
     answer: Span | None
     miss: Fact | None  # the closest sentence, where there are no facts
+    threshold: float | None
 
 
 def make_view(doc: Doc, gold: frozenset[Key] | None = None) -> View:
@@ -98,7 +99,7 @@ def make_view(doc: Doc, gold: frozenset[Key] | None = None) -> View:
     first = next(iter(errors or [each for _, each in chain] or ranked), None)
     return View(
         text[start:end], start, _frames(question), chain, len(chosen), list(passages.values()),
-        len(order) - len(passages), first, doc._.answer, closest_miss(doc),
+        len(order) - len(passages), first, doc._.answer, closest_miss(doc), threshold_of(doc),
     )  # fmt: skip
 
 

@@ -14,10 +14,11 @@ from spacy.tokens import Doc, Span
 from .._stored import check_version
 from ..text import limits
 from ..text.sentences import split_sentences, trimmed
-from .passages import read_passages, read_question
-from .tokens import tokenise
+from .passages import read_passages, read_question, read_statements
+from .tokens import length_of, tokenise
 
 _KEY, _VERSION = "semtable.layout", 1
+CLAIMS_KEY, CLAIMS_VERSION = "semtable.claims", 1
 _GAP = "\n\n"
 _BLANK_LINE = re.compile(r"(?>\r\n?|\n)[^\S\r\n]*[\r\n]")
 
@@ -55,7 +56,26 @@ def make_question_doc(nlp: Language, question: str, passages: Iterable[Any]) -> 
     A passage is a string, a dict (`text` or `sentences`; optional `title`, `id` and `meta`), or a
     pair `[title, [sentences]]`.
     """
-    question, read = read_question(question), read_passages(passages)
+    return _make_doc(nlp, read_question(question), passages)
+
+
+def make_claim_doc(nlp: Language, text: str, passages: Iterable[Any]) -> Doc:
+    """Build one Doc from a text of statements and the passages to check them against.
+
+    The passages are as for `make_question_doc`. The Doc starts with the text, unchanged.
+    """
+    doc = _make_doc(nlp, read_statements(text), passages)
+    doc.user_data[CLAIMS_KEY] = {"version": CLAIMS_VERSION}
+    return doc
+
+
+def is_claim_doc(doc: Doc) -> bool:
+    """Its layout has the statements where a question Doc's has the question."""
+    return CLAIMS_KEY in doc.user_data
+
+
+def _make_doc(nlp: Language, question: str, passages: Iterable[Any]) -> Doc:
+    read = read_passages(passages)
     places, at = [], len(question)
     for passage in read:
         start = at + len(_GAP)
@@ -85,11 +105,15 @@ def read_layout(doc: Doc) -> Layout | None:
     places = [
         PassageOffsets(i, j, [(a, b) for a, b in found], *rest) for i, j, found, *rest in passages
     ]
+    if max([0, *(end for _, end in question), *(place.end for place in places)]) > length_of(doc):
+        return None  # `Span.as_doc` has copied the records of a longer Doc
     return Layout([(a, b) for a, b in question], places)
 
 
 def find_layout(doc: Doc) -> Layout | None:
     """The stored layout, or that of plain text whose first sentence is a question."""
+    if is_claim_doc(doc):
+        return None
     if (stored := read_layout(doc)) is not None:
         return stored
     text = doc.text

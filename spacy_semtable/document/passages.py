@@ -1,12 +1,12 @@
 """Checks a question and its passages, in any of the forms that users give them."""
 
 import json
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
 from itertools import accumulate, islice
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from ..text import limits
 from ..text.sentences import split_sentences, trimmed
@@ -29,6 +29,15 @@ class Passage:
             return split_sentences(self.text)
         cuts = list(accumulate(map(len, self.given), initial=0))
         return [trimmed(self.text, start, end) for start, end in zip(cuts, cuts[1:], strict=False)]
+
+
+class FilePassage(NamedTuple):
+    """A passage as read from a file. `numbers` has the line or page of each line of `text`."""
+
+    title: str | None
+    text: str
+    unit: Literal["line", "page"]
+    numbers: Sequence[int]
 
 
 def _string(value: Any, what: str) -> str:
@@ -96,6 +105,13 @@ def read_question(question: Any) -> str:
     if not question.strip():
         raise ValueError("The question is empty.")
     return question.strip()
+
+
+def read_statements(text: Any) -> str:
+    limits.check("The text to check", len(_string(text, "The text to check")), limits.CLAIM_CHARS)
+    if not text.strip():
+        raise ValueError("The text to check is empty.")
+    return str(text)
 
 
 def read_passages(passages: Any, other_keys: bool = False) -> list[Passage]:

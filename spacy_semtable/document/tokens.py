@@ -1,5 +1,6 @@
 """Tokenises a long text so that no token crosses the start of a sentence."""
 
+import re
 from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
@@ -8,6 +9,8 @@ from spacy.attrs import NORM, ORTH, SPACY
 from spacy.language import Language
 from spacy.tokens import Doc
 
+# spaCy strips punctuation from a word one mark at a time, which takes quadratic time.
+_RUN, _PIECE = re.compile(r"(?<!\S)\S{300,}"), 50
 # A Doc's text never changes, but `doc.text` joins all its tokens anew each time.
 _TEXTS: WeakKeyDictionary[Doc, str] = WeakKeyDictionary()
 
@@ -18,8 +21,14 @@ def text_of(doc: Doc) -> str:
     return text
 
 
+def length_of(doc: Doc) -> int:
+    return doc[-1].idx + len(doc[-1].text_with_ws) if len(doc) else 0
+
+
 def tokenise(nlp: Language, text: str, starts: Sequence[int]) -> Doc:
-    cuts = [0, *(at for at in starts if at and not text[at - 1].isspace()), len(text)]
+    inner = {at for at in starts if at and not text[at - 1].isspace()}
+    inner.update(at for run in _RUN.finditer(text) for at in range(*run.span(), _PIECE) if at)
+    cuts = [0, *sorted(inner), len(text)]
     parts = [nlp.tokenizer(text[start:end]) for start, end in zip(cuts, cuts[1:], strict=False)]
     doc = parts[0] if len(parts) == 1 else _join(parts)
     _TEXTS[doc] = text

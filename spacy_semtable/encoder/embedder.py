@@ -1,6 +1,5 @@
 """Vectors for sentences and their words in context, from the unchanged base encoder."""
 
-import json
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
@@ -11,8 +10,9 @@ import torch
 from .._stored import pack_tensors, unpack_tensors
 from .._threads import Locked
 from ..text.words import find_terms
-from .loading import digest, load_base
+from .loading import base_digest, load_base
 from .pieces import Pieces, make_words
+from .tree import Tree
 
 _FORMAT, _VERSION = "encoder", 1
 _MOST_WORDS = 80
@@ -46,7 +46,7 @@ class Embedder(Locked):
                 # Beside a user's own labeller, the `encoder` setting may name that one's base.
                 for name in dict.fromkeys([self.encoder, self.base.get("name", self.encoder)]):
                     bert, pieces = load_base(name)
-                    found = digest(bert.state_dict())
+                    found = base_digest(bert, pieces)
                     self.base = self.base or {"name": name, "sha256": found}
                     if found == self.base["sha256"]:
                         # Half precision is what gets saved, so a saved pipeline gives equal scores.
@@ -55,7 +55,7 @@ class Embedder(Locked):
                 else:
                     raise ValueError(
                         f"The encoder '{self.encoder}' is not the one that these weights were "
-                        f"trained with: its hash differs. Use {self.base['name']}."
+                        f"trained with: its weights or its tokenizer differ. Use {self.base['name']}."
                     )
             return self._loaded
 
@@ -87,13 +87,10 @@ class Embedder(Locked):
 
     def to_bytes(self) -> bytes:
         bert, pieces = self.load()
-        meta = {"config": json.loads(bert.config.to_json_string()), "tokenizer": pieces.json}
+        meta = {"config": vars(bert.config), "tokenizer": pieces.json}
         return pack_tensors(_FORMAT, _VERSION, bert.state_dict(), meta)
 
     def from_bytes(self, data: bytes) -> None:
-        from transformers import BertConfig, BertModel
-
         tensors, meta = unpack_tensors(_FORMAT, _VERSION, data)
-        bert = BertModel(BertConfig(**meta["config"]), add_pooling_layer=False).half()
-        bert.load_state_dict(tensors)
+        bert = Tree(meta["config"], tensors)
         self._loaded, self._runtime = (bert, Pieces(meta["tokenizer"])), None

@@ -13,11 +13,11 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-import onnxruntime
 import torch
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, fx, nn
 
+from ._runtime import onnxruntime
 from .forward import run_layers
 
 _EXTRA = "com.microsoft"
@@ -49,9 +49,9 @@ class Graph:
 
     def linear_int8(self, x: str, weight: Tensor, bias: Tensor) -> str:
         """Each row of `x` is scaled on its own, so one word's outlier costs the others nothing."""
-        weight = weight.float()
-        scale = weight.abs().amax(1).clamp(min=1e-12) / _WEIGHT_RANGE
-        rounded = (weight / scale[:, None]).round().to(torch.int8).T
+        weight = weight.detach().to(torch.float32, copy=True)
+        scale = torch.maximum(weight.amax(1), -weight.amin(1)).clamp(min=1e-12) / _WEIGHT_RANGE
+        rounded = weight.div_(scale[:, None]).round_().to(torch.int8).T.contiguous()
         peak = self.op("Max", self.op("ReduceMax", self.op("Abs", x), [-1]), np.float32(1e-9))
         scaled = self.op("Div", x, peak)
         product = self.op("DynamicQuantizeMatMul", scaled, rounded, scale, domain=_EXTRA)
@@ -112,7 +112,7 @@ def add_encoder(graph: Graph, bert: Any) -> str:
     """Add the nodes that lead from the input `embedded` to a vector for each piece."""
     trace, op = fx.Graph(), graph.op
     embedded: Any = fx.Proxy(trace.placeholder("embedded"), fx.proxy.GraphAppendingTracer(trace))
-    run_layers(_Traced(bert), embedded, _attend)
+    run_layers(_Traced(bert.base_model), embedded, _attend)
     values: dict[Any, str] = {}
     for node in trace.nodes:
         inputs, layer = [values[each] for each in node.args], node.meta.get("layer")

@@ -1,24 +1,35 @@
 """Loads pretrained models, by name or from a folder."""
 
 import hashlib
+import json
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from safetensors.torch import load_file
+from thinc.api import get_torch_default_device
 from torch import Tensor
 
 from .pieces import Pieces
+from .tree import Tree
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 DEFAULT_RANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 DEFAULT_READER = "deepset/tinyroberta-squad2"
+DEFAULT_JUDGE = "cross-encoder/nli-deberta-v3-xsmall"
 _REVISIONS = {
+    DEFAULT_JUDGE: "a150876415327c80daeff35ca6f68f5ed8cf5c24",
     DEFAULT_ENCODER: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
     DEFAULT_RANKER: "233902d25c440f23af6f7d6e94d2946bac0bee0a",
     DEFAULT_READER: "12b287c9df677e28b07f0a023850dba68c997dbf",
 }
 _FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
+# The hash of the default encoder's weights, and that of the vocabulary that goes with them.
+_VOCABULARIES = {
+    "2e3eea07d8fccb606d05a87617183aaa313c9a413381049d7a13a4f2d846b84a": (
+        "fe05e9aedf7710c1984dba4b4baf94cee591fdf677e88d31a54ef4ec8b830e0e"
+    )
+}
 
 
 def _locate(name: str) -> str:
@@ -33,32 +44,57 @@ def _locate(name: str) -> str:
     if all(isinstance(path, str) for path in cached):
         return str(Path(str(cached[0])).parent)
     if revision or not any(cached):
-        with suppress(HfHubHTTPError):  # any answer will do
+        try:
             hub.get_hf_file_metadata(hub.hf_hub_url(name, _FILES[0], revision=revision))
+        except HfHubHTTPError as error:  # any other answer will do
+            if (status := error.response.status_code) in (401, 403):
+                raise PermissionError(f"The model hub refused it ({status}).") from None
     if revision is None:
         return name
     fetched = [hub.hf_hub_download(name, file, revision=revision) for file in _FILES]
     return str(Path(fetched[0]).parent)
 
 
-def load_pretrained(name: str, model_class: str = "AutoModel", **config: Any) -> tuple[Any, str]:
-    """A model and its tokenizer's JSON, through spacy-transformers, by name or from a folder."""
+def _read_pinned(folder: Path) -> tuple[Tree, str]:
+    config, tokenizer = ((folder / name).read_text("utf-8") for name in _FILES[:2])
+    return Tree(json.loads(config), load_file(folder / _FILES[-1])), tokenizer
+
+
+def _read_any(source: str, model_class: str) -> tuple[Tree, str]:
     import transformers
     from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
     from transformers.utils import logging
 
+    bars = logging.is_progress_bar_enabled()
+    logging.disable_progress_bar()
     try:
-        source, bars = _locate(name), logging.is_progress_bar_enabled()
-        logging.disable_progress_bar()
-        try:
-            model_cls = getattr(transformers, model_class)
-            loaded = huggingface_from_pretrained(source, {}, config, model_cls=model_cls)
-        finally:
-            if bars:
-                logging.enable_progress_bar()
+        model_cls = getattr(transformers, model_class)
+        loaded = huggingface_from_pretrained(source, {}, {}, model_cls=model_cls)
+    finally:
+        if bars:
+            logging.enable_progress_bar()
+    config = json.loads(loaded.transformer.config.to_json_string(use_diff=False))
+    return Tree(
+        config, loaded.transformer.state_dict()
+    ), loaded.tokenizer.backend_tokenizer.to_str()
+
+
+def load_pretrained(name: str, model_class: str = "AutoModel") -> tuple[Any, str]:
+    """A model and its tokenizer's JSON, by name or from a folder.
+
+    The pinned ones are read straight from their files, and others through spacy-transformers. The
+    OSError says why not, where it can.
+    """
+    try:
+        source = _locate(name)
+        pinned = name in _REVISIONS and not Path(name).is_dir()
+        model, tokenizer = _read_pinned(Path(source)) if pinned else _read_any(source, model_class)
     except Exception as error:  # the hub's client and safetensors have errors of their own
-        raise OSError(f"Cannot load '{name}'.") from error
-    return loaded.transformer, loaded.tokenizer.backend_tokenizer.to_str()
+        raise OSError(f" {error}" * isinstance(error, PermissionError)) from error
+    pieces = None if pinned else len(json.loads(tokenizer)["model"]["vocab"])
+    if pieces is not None and 2 * pieces < model.config.vocab_size:
+        raise ValueError(f"The model '{name}' lacks its tokenizer. Copy its tokenizer.json too.")
+    return model, tokenizer
 
 
 def load_base(encoder: str) -> tuple[Any, Pieces]:
@@ -67,14 +103,22 @@ def load_base(encoder: str) -> tuple[Any, Pieces]:
         bert, tokenizer = load_pretrained(encoder)
     except OSError as error:
         raise OSError(
-            f"Cannot load the encoder '{encoder}'. Without a network, download {DEFAULT_ENCODER} "
-            "from Hugging Face on another machine and give its folder as the `encoder` setting "
-            "(--encoder), or use the `fast` model (--model fast), which needs no encoder."
+            f"Cannot load the encoder '{encoder}'.{error} Without a network, download "
+            f"{DEFAULT_ENCODER} from Hugging Face on another machine and give its folder as the "
+            "`encoder` setting (--encoder), or use the `fast` model (--model fast), which needs "
+            "no encoder."
         ) from error.__cause__
     if (kind := bert.config.model_type) != "bert":
         raise ValueError(f"The encoder '{encoder}' is a {kind} model; the labeller needs a BERT.")
     bert.pooler = None
-    return bert, Pieces(tokenizer)
+    return bert.float().to(get_torch_default_device()), Pieces(tokenizer)
+
+
+def base_digest(bert: Any, pieces: Pieces) -> str:
+    """That of its weights. With another tokenizer than its own, a known encoder gets another."""
+    found = digest(bert.state_dict())
+    words = hashlib.sha256(repr([pieces.vocabulary(), pieces.of("Café")]).encode()).hexdigest()
+    return found if _VOCABULARIES.get(found, words) == words else words
 
 
 def digest(tensors: Mapping[str, Tensor]) -> str:

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple, Self
 
@@ -13,33 +13,27 @@ from tokenizers import Encoding, Tokenizer
 from .._stored import pack_tensors, unpack_tensors
 from .._threads import Locked
 from .loading import digest, load_pretrained
+from .tree import Tree
 
 _VERSION = 1
 _LONGEST_ANSWER = 40  # pieces
 
 
-class _Runtime(NamedTuple):
-    session: Any
-    tokenizer: Tokenizer
-    by_piece: np.ndarray
-    by_place: np.ndarray
-    by_side: np.ndarray
-
-
-class _PairModel(Locked):
+class PairModel(Locked):
     """Loads when first needed. `base` names the model that a network was trained with."""
 
     _transient = ("_runtime",)
     setting: str
     _model_class: str
     _most_pieces: int
+    _kinds: tuple[str, ...] = ("bert", "roberta")
 
     def __init__(self, name: str) -> None:
         super().__init__()
         self.name = name
         self.base: dict[str, str] = {}
         self._loaded: tuple[Any, str] | None = None
-        self._runtime: _Runtime | None = None
+        self._runtime: tuple[Tokenizer, Callable[[Encoding], np.ndarray]] | None = None
 
     def __deepcopy__(self, memo: dict) -> Self:
         return self
@@ -49,28 +43,26 @@ class _PairModel(Locked):
         with self.lock:
             if self._loaded is None:
                 try:
-                    # Half precision is what gets saved, so a saved pipeline gives equal scores.
-                    model, tokenizer = load_pretrained(
-                        self.name, self._model_class, dtype=torch.half
-                    )
+                    model, tokenizer = load_pretrained(self.name, self._model_class)
                 except OSError as error:
                     raise OSError(
-                        f"Cannot load the {self.setting} '{self.name}'. Without a network, get "
-                        f"{self.base.get('name', self.name)} from Hugging Face on another machine "
-                        f"and give its folder as the `{self.setting}` setting (--{self.setting})."
+                        f"Cannot load the {self.setting} '{self.name}'.{error} Without a network, "
+                        f"get {self.base.get('name', self.name)} from Hugging Face on another "
+                        f"machine and give its folder as the `{self.setting}` setting "
+                        f"(--{self.setting})."
                     ) from error.__cause__
+                # Half precision is what gets saved, so a saved pipeline gives equal scores.
                 self._check(model := model.cpu().half(), tokenizer)
                 self._loaded = model, tokenizer
             return self._loaded
 
     def _check(self, model: Any, tokenizer: str) -> None:
-        if (kind := model.config.model_type) not in ("bert", "roberta"):
-            raise ValueError(
-                f"The {self.setting} '{self.name}' is a {kind}, not a BERT or RoBERTa."
-            )
+        if (kind := model.config.model_type) not in self._kinds:
+            kinds = " or ".join(self._kinds)
+            raise ValueError(f"The {self.setting} '{self.name}' is a {kind}, not a {kinds}.")
         described = [
             digest(model.state_dict()),
-            sorted(json.loads(tokenizer)["model"]["vocab"].items()),
+            self._vocabulary(json.loads(tokenizer)["model"]["vocab"]),
         ]
         found = hashlib.sha256(json.dumps(described).encode()).hexdigest()
         self.base = self.base or {"name": self.name, "sha256": found}
@@ -81,60 +73,58 @@ class _PairModel(Locked):
                 "with pretrained = null."
             )
 
-    def _ready(self) -> _Runtime:
+    def _vocabulary(self, pieces: Any) -> list:
+        return sorted(pieces.items())
+
+    def _export(self, model: Any) -> Callable[[Encoding], np.ndarray]:
+        """From a pair's pieces to a vector for each."""
         from .export import pieces_session
 
+        session, tables = pieces_session(model), model.base_model.embeddings
+        first = model.config.pad_token_id + 1 if model.config.model_type == "roberta" else 0
+        by_piece = tables.word_embeddings.weight.detach().numpy()
+        by_place = as_array(tables.position_embeddings.weight[first:])
+        by_side = as_array(tables.token_type_embeddings.weight)
+
+        def run(pieces: Encoding) -> np.ndarray:
+            sides = np.minimum(pieces.type_ids, len(by_side) - 1)
+            embedded = by_piece[pieces.ids] + (by_place[: len(pieces)] + by_side[sides])
+            return session.run(None, {"embedded": embedded})[0]
+
+        return run
+
+    def _encode(self, first: str, second: str) -> tuple[Encoding, np.ndarray]:
         with self.lock:
             if self._runtime is None:
                 model, described = self.load()
-                tokenizer, tables = Tokenizer.from_str(described), model.base_model.embeddings
+                tokenizer = Tokenizer.from_str(described)
                 tokenizer.no_padding()
                 tokenizer.enable_truncation(self._most_pieces)
                 tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is only text
-                first = model.config.pad_token_id + 1 if model.config.model_type == "roberta" else 0
-                self._runtime = _Runtime(
-                    pieces_session(model.base_model),
-                    tokenizer,
-                    tables.word_embeddings.weight.detach().numpy(),
-                    _array(tables.position_embeddings.weight[first:]),
-                    _array(tables.token_type_embeddings.weight),
-                )
-            return self._runtime
-
-    def _encode(self, question: str, text: str) -> tuple[Encoding, np.ndarray]:
-        session, tokenizer, by_piece, by_place, by_side = self._ready()
-        pieces = tokenizer.encode(question, text)
-        sides = np.minimum(pieces.type_ids, len(by_side) - 1)
-        embedded = by_piece[pieces.ids] + (by_place[: len(pieces)] + by_side[sides])
-        return pieces, session.run(None, {"embedded": embedded})[0]
+                self._runtime = tokenizer, self._export(model)
+            tokenizer, run = self._runtime
+        return (pieces := tokenizer.encode(first, second)), run(pieces)
 
     def to_bytes(self) -> bytes:
         model, tokenizer = self.load()
-        meta = {"config": json.loads(model.config.to_json_string()), "tokenizer": tokenizer}
+        meta = {"config": vars(model.config), "tokenizer": tokenizer}
         return pack_tensors(self.setting, _VERSION, model.state_dict(), meta)
 
     def from_bytes(self, data: bytes) -> None:
-        import transformers
-
         tensors, meta = unpack_tensors(self.setting, _VERSION, data)
-        config = transformers.AutoConfig.for_model(**meta["config"])
-        with torch.device("meta"):  # random weights would cost a second, and twice the memory
-            model = getattr(transformers, self._model_class).from_config(config)
-        model.load_state_dict(tensors, assign=True)
-        for name, buffer in list(model.base_model.embeddings.named_buffers()):
-            setattr(model.base_model.embeddings, name, torch.zeros_like(buffer, device="cpu"))
+        model = Tree(meta["config"], tensors)
         self._loaded, self._runtime = (model, meta["tokenizer"]), None
 
 
-def _array(weight: torch.Tensor) -> np.ndarray:
+def as_array(weight: torch.Tensor) -> np.ndarray:
     return weight.detach().float().numpy()
 
 
-def _linear(layer: Any, x: np.ndarray) -> np.ndarray:
-    return x @ _array(layer.weight).T + _array(layer.bias)
+def linear(layer: Any, x: np.ndarray) -> np.ndarray:
+    return x @ as_array(layer.weight).T + as_array(layer.bias)
 
 
-class Ranker(_PairModel):
+class Ranker(PairModel):
     """A cross-encoder, which says how relevant a text is to a question."""
 
     setting, _model_class, _most_pieces = "ranker", "AutoModelForSequenceClassification", 160
@@ -150,7 +140,7 @@ class Ranker(_PairModel):
             inner, outer = model.bert.pooler.dense, model.classifier
         else:
             inner, outer = model.classifier.dense, model.classifier.out_proj
-        return float(_linear(outer, np.tanh(_linear(inner, first)))[-1])
+        return float(linear(outer, np.tanh(linear(inner, first)))[-1])
 
 
 class Answer(NamedTuple):
@@ -161,7 +151,7 @@ class Answer(NamedTuple):
     margin: float  # its logit, less that of "no answer"
 
 
-class Reader(_PairModel):
+class Reader(PairModel):
     """An extractive reader that can also say "no answer"."""
 
     setting, _model_class, _most_pieces = "reader", "AutoModelForQuestionAnswering", 448
@@ -171,7 +161,7 @@ class Reader(_PairModel):
     ) -> list[Answer | None]:
         """The best answer in each part of the text; None for a part that was cut off."""
         pieces, vectors = self._encode(question, text)
-        logits, offsets = _linear(self.load()[0].qa_outputs, vectors), np.array(pieces.offsets)
+        logits, offsets = linear(self.load()[0].qa_outputs, vectors), np.array(pieces.offsets)
         usable = np.array([side == 1 for side in pieces.sequence_ids]) & (
             offsets[:, 0] < offsets[:, 1]
         )

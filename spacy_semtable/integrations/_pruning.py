@@ -17,11 +17,11 @@ TITLE_KEYS = ("title", "document_title", "file_name", "filename", *_PATH_KEYS)
 
 
 @contextmanager
-def needs_extra(extra: str) -> Iterator[None]:
+def needs_extra(extra: str, what: str = "adapter") -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        advice = f'This adapter needs an extra: pip install "spacy-semtable[{extra}]"'
+        advice = f'This {what} needs an extra: pip install "spacy-semtable[{extra}]"'
         raise ModuleNotFoundError(f"{error}. {advice}", name=error.name) from error
 
 

@@ -15,15 +15,27 @@ from .._stored import replacing
 
 
 def check_output(output: Path | None, *others: Path | str | None) -> None:
-    """Refuse, before any work is done, a folder or a file that the job also uses."""
+    """Refuse, before any work is done, what cannot be written or what the job also uses."""
     if output is None or is_stream(output):
         return
     if output.is_dir():
         raise OSError(f"{output} is a folder. Give a file's name for the output.")
+    check_writable(output)
     for other in map(Path, filter(None, others)):
         linked = output.exists() and other.exists() and output.samefile(other)
         if linked or output.resolve() == other.resolve():
             raise ValueError(f"Writing {output} would overwrite {other}. Choose another name.")
+
+
+def check_writable(path: Path) -> None:
+    """By trying, since `os.access` knows nothing of read-only or special file systems."""
+    above = next(parent for parent in path.resolve().parents if parent.exists())
+    try:
+        with tempfile.NamedTemporaryFile(dir=above):
+            if path.is_file():
+                path.open("ab").close()
+    except OSError as error:
+        raise OSError(f"Cannot write {path}: {error.strerror}.") from None
 
 
 def is_stream(path: Path) -> bool:

@@ -7,6 +7,7 @@ from typing import Any, TextIO
 from spacy.tokens import Span
 
 from ..document.layout import find_sentences, span_at
+from ..document.tokens import tokenise
 from ..engine import LabellingEngine
 from ..srl.allennlp.convert import to_allennlp
 from ..srl.frames import Frame
@@ -35,7 +36,8 @@ def read_pieces(file: TextIO) -> Iterator[tuple[int, str]]:
 def label_text(file: TextIO, engine: LabellingEngine, allennlp: bool) -> Iterator[dict[str, Any]]:
     """One record for each sentence. Offsets count the file's characters."""
     for offset, text in read_pieces(file):
-        doc = engine.renew()(text)
+        nlp = engine.renew()
+        doc = nlp(tokenise(nlp, text, ()))
         if allennlp:
             yield from to_allennlp(doc)
             continue

@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 from spacy.util import minibatch
 
 from .._stored import DEFAULT
+from ..collection.collection import Collection
 from ..data.questions import read_questions
+from ..data.records import holds_questions
 from ..document.layout import find_sentences, span_at
 from ..engine import Engine, Settings
-from ..ingest.texts import read_texts
+from ..ingest.files import warn_of
 from ..srl.store import Store
 
-_QUESTION_FILES = (".json", ".jsonl", ".ndjson", ".parquet")
 _BATCH = 64  # items, which are stored together or not at all
 
 
@@ -26,12 +27,17 @@ class Item(NamedTuple):
 
 def read_items(paths: Sequence[Path]) -> Iterator[Item]:
     for path in paths:
-        if path.suffix.lower() in _QUESTION_FILES and not path.is_dir():
+        if holds_questions(path):
             for question in read_questions(path):
                 yield Item(question.text)
                 yield from (Item(None, passage) for passage in question.passages)
         else:
-            yield from (Item(None, passage) for passage in read_texts([path]))
+            files = Collection([str(path)], False)
+            if not files.read:
+                why = f": {files.skipped[0].reason}" if len(files.skipped) == 1 else ""
+                raise ValueError(f"{path} holds no text that can be read{why}.")
+            warn_of(files.skipped)
+            yield from (Item(None, found.to_dict()) for found in files)
 
 
 class Indexer:

@@ -8,12 +8,13 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
 
-from ..data.questions import count_entries
+from ..data.questions import read_entries
+from ..data.records import count_records, parts_of
 from ..engine import model_files
 from .files import check_output, is_stream, writing
 from .formats import WRITERS
-from .journal import describe, digest, open_journal
-from .worker import JobSettings, Result, Runner
+from .journal import NothingDone, describe, digest, open_journal
+from .worker import JobSettings, Result, Runner, Worker
 
 Track = Callable[[Iterable[Result], str, int | None], Iterable[Result]]
 
@@ -49,9 +50,9 @@ class Job:
         recorded = resume and receipt.is_file() and not partial.exists()
         if recorded and receipt.read_bytes() == self._receipt(job):
             return f"{output} is complete already."
-        with open_journal(partial, job) as journal:
-            if resume:
-                journal.recover()
+        with open_journal(partial, job, output) as journal:
+            if resume and (mended := journal.recover(read_entries(self.source))):
+                journal.replace(Worker(self.settings)(mended))
             done = journal.done
             with closing(self.runner(self.settings, self.source, done)) as results:
                 every = self._checked(chain(journal.results(), self._tracked(results, done)))
@@ -68,7 +69,7 @@ class Job:
         """All that the output depends on. The encoder, store and workers do not change it."""
         names = "threshold", "top_k", "min_facts", "gold_only", "reasons"
         return {
-            "the input": digest([self.source]),
+            "the input": digest(parts_of(self.source)),
             "the model": digest(model_files(self.settings)),
             "--format": self.format,
         } | {f"--{name.replace('_', '-')}": getattr(self.settings, name) for name in names}
@@ -78,7 +79,7 @@ class Job:
         return describe(job | {"the output": digest(written)}).encode()
 
     def _tracked(self, results: Iterable[Result], done: int) -> Iterable[Result]:
-        left = None if is_stream(self.source) else count_entries(self.source) - done
+        left = None if is_stream(self.source) else count_records(self.source) - done
         return self.track(results, "Predicting", left)
 
     def _checked(self, results: Iterable[Result]) -> Iterator[Result]:
@@ -101,12 +102,15 @@ class Job:
             for result in results:
                 counts["facts" if "facts" in result else "error"] += 1
                 if "error" in result:
-                    print(json.dumps(result), file=rejects)
+                    print(json.dumps({k: v for k, v in result.items() if k != "sum"}), file=rejects)
                 yield result
 
         aside = writing(self.rejects) if self.rejects else nullcontext()
-        with writing(self.output) as output, aside as rejects:
-            WRITERS[self.format](sifted(rejects), output)
-            output.flush()
-        rejected = f" Rejected: {counts['error']:,}, in {self.rejects}." if counts["error"] else ""
+        with writing(self.output) as output:
+            with aside as rejects:
+                WRITERS[self.format](sifted(rejects), output)
+                output.flush()
+            rejected = f" Rejected: {counts['error']:,}, in {self.rejects}." * bool(counts["error"])
+            if not counts["facts"]:
+                raise NothingDone(f"{self.source} holds no question that can be read.{rejected}")
         return f"Questions: {counts['facts']:,}.{rejected}"

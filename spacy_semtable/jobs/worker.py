@@ -1,5 +1,6 @@
 """Turns records into results, in whichever process holds the model."""
 
+import hashlib
 from collections.abc import Callable, Generator, Iterator
 from itertools import islice
 from pathlib import Path
@@ -14,7 +15,7 @@ from ..support.facts import answer_text
 
 _BATCH = 16
 
-# JSON with `record` (its number) and `id`, then `answer` and `facts`, or `error` and `input`.
+# JSON with `record` (its number), `sum` and `id`, then `answer` and `facts`, or `error` and `input`.
 Result = dict[str, Any]
 
 
@@ -27,6 +28,10 @@ class JobSettings(Settings):
 Runner = Callable[[JobSettings, Path, int], Generator[Result, None, None]]
 
 
+def checksum(entry: Entry) -> str:
+    return hashlib.blake2b(entry.text().encode(errors="surrogatepass"), digest_size=8).hexdigest()
+
+
 class Worker:
     """A bad record becomes a result with an error. A broken model or store raises."""
 
@@ -37,7 +42,7 @@ class Worker:
         self._engine.renew()
         results, good = [], []
         for entry in entries:
-            result: Result = {"record": entry.number}
+            result: Result = {"record": entry.number, "sum": checksum(entry)}
             try:
                 result["id"], doc, kept = self._read(entry)
                 good.append((doc, kept, result))

@@ -64,6 +64,15 @@ class Tables(Tabulated, Protocol):
         """Split a sentence's inputs into sources. Those left out count towards the bias."""
 
 
+class Companion(NamedTuple):
+    """Each of a passage's `anchors` needs the sentences `wanted`. `line` takes the anchor."""
+
+    passage: int
+    anchors: Sequence[int]
+    wanted: Sequence[int]
+    line: str
+
+
 @dataclass
 class Prepared:
     """The sentences to score, their tables, and why the others were left out."""
@@ -74,6 +83,7 @@ class Prepared:
     copies: dict[Key, Key] = field(default_factory=dict)  # each repeat, and what it repeats
     answers: dict[Key, Answer] = field(default_factory=dict)  # each sentence's own, if it has one
     closest: Key | None = None  # the sentence that is most on the point, whatever its score
+    companions: list[Companion] = field(default_factory=list)
 
 
 class Part(Protocol):
@@ -123,6 +133,10 @@ class SupportModel(nn.Module):
     def feature_names(self) -> list[str]:
         """What its arrays hold, in order. Weights that were trained on others are refused."""
         raise NotImplementedError
+
+    def migrate(self, names: list[str] | None, tensors: dict[str, Tensor]) -> list[str] | None:
+        """Bring the `tensors` of an earlier release up to date, and give their features' names."""
+        return names
 
     def parts(self) -> dict[str, Part]:
         """The pretrained models that it runs, besides the labeller, by their files' names."""

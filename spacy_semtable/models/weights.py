@@ -41,7 +41,7 @@ def load_weights(model: SupportModel, data: bytes, device: Any = None) -> Suppor
         raise ValueError(
             f"The model is a {model.kind}, but the weights are a {meta['kind']}'s. {advice}"
         )
-    if problem := _mismatch(meta.get("features"), model.feature_names()):
+    if problem := _mismatch(model.migrate(meta.get("features"), tensors), model.feature_names()):
         raise ValueError(f"The weights do not fit the model's features: {problem}. {advice}")
     model.restore(meta["settings"], tensors)
     try:

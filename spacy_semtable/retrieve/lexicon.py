@@ -4,11 +4,13 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import torch
+from safetensors import safe_open
 
+from .._stored import find_weights
 from ..encoder.forward import encode
 from ..encoder.loading import load_base
 from ..encoder.pieces import Pieces, make_words
@@ -85,6 +87,13 @@ class Lexicon:
         codes = np.zeros((1 + len(keys), vectors.shape[1]), "int8")
         codes[rows] = (vectors / np.abs(vectors).max(1, keepdims=True) * 127).round()
         return cls(np.array([0, *keys], "int64"), np.array([RAREST, *rarities], "float32"), codes)
+
+
+@cache
+def shipped_lexicon() -> Lexicon:
+    """That of the `fast` model. It is frozen, so indexes and weights can rest on it."""
+    with safe_open(find_weights("fast", "support"), "numpy") as file:
+        return Lexicon(*(file.get_tensor(f"lexicon.{n}") for n in ("keys", "rarities", "codes")))
 
 
 @torch.no_grad()

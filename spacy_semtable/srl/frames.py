@@ -11,10 +11,14 @@ from spacy.tokens import Doc, Span
 
 from .._stored import check_version
 from ..document.layout import Offsets, span_at
+from ..document.tokens import length_of
 from .names import Names, base_role, role_name
 from .records import KINDS, VERB, Argument, FrameRecord, pack_frames, unpack_frames
 
-_KEY, _VERSION = "semtable.frames", 1
+_KEY, _VERSION = "semtable.frames", 2  # version 1 lies under this plain key
+# Followed by two offsets, it is a key that spaCy moves along when it cuts or joins Docs.
+_MOVING = ("._.", _KEY)
+_COLUMNS = ("starts", "ends", "frames")
 
 
 @dataclass(frozen=True)
@@ -40,12 +44,55 @@ class LabelledText(NamedTuple):
     frames: Sequence[FrameRecord]
 
 
+def _keys(doc: Doc) -> list[Any]:
+    return [
+        key for key in doc.user_data if key == _KEY or (type(key) is tuple and key[:2] == _MOVING)
+    ]
+
+
+def _columns(rows: Iterable[tuple[int, int, str]], names: Names) -> dict[str, Any]:
+    ordered = sorted(rows)
+    columns = {name: [row[i] for row in ordered] for i, name in enumerate(_COLUMNS)}
+    return {"version": _VERSION, **columns, "names": names}
+
+
+def _keep(doc: Doc, stored: Mapping[str, Any] | None) -> None:
+    if doc.user_data.pop(own := (*_MOVING, 0, length_of(doc)), None) is None:
+        for key in _keys(doc):
+            del doc.user_data[key]
+    if stored is not None:
+        doc.user_data[own] = stored
+
+
+def _inside(frames: Iterable[FrameRecord], length: int) -> list[FrameRecord]:
+    return [
+        frame._replace(
+            arguments=tuple(a for a in frame.arguments if a.start >= 0 and a.end <= length)
+        )
+        for frame in frames
+        if frame.start >= 0 and frame.end <= length
+    ]
+
+
 def _stored(doc: Doc) -> Mapping[str, Any]:
     """Three columns for the sorted, disjoint ranges that were labelled, and role names."""
-    stored = doc.user_data.get(_KEY)
-    if stored is None:
-        return {"starts": (), "ends": (), "frames": (), "names": {}}
-    check_version("a Doc's frames", stored.get("version"), _VERSION)
+    length = length_of(doc)
+    if (stored := doc.user_data.get((*_MOVING, 0, length))) is not None:
+        check_version("a Doc's frames", stored.get("version"), _VERSION)
+        return stored
+    # The Doc is from an earlier release, or was cut from a longer one or joined from several.
+    rows, names, keys = [], dict[str, Any](), _keys(doc)
+    for key in keys:
+        part, shift = doc.user_data[key], 0 if key == _KEY else key[2]
+        check_version("a Doc's frames", part.get("version"), _VERSION)
+        names |= part["names"]
+        for start, end, packed in zip(*map(part.get, _COLUMNS), strict=True):
+            if (first := max(0, start + shift)) < (last := min(length, end + shift)):
+                frames = (frame.shifted(start + shift) for frame in unpack_frames(packed))
+                rows.append((first, last, pack_frames(_inside(frames, length), first)))
+    stored = _columns(rows, names)
+    if keys:
+        _keep(doc, stored)
     return stored
 
 
@@ -87,11 +134,7 @@ def write_records(doc: Doc, labelled: Iterable[LabelledText], names: Names | Non
             rows.append((start, end, packed))
     new += [LabelledText(i, j, read_records(doc, i, j) or []) for i, j in rests]
     rows += [(start, end, pack_frames(frames, start)) for start, end, frames in new]
-    rows.sort()
-    columns = {
-        name: [row[i] for row in rows] for i, name in enumerate(("starts", "ends", "frames"))
-    }
-    doc.user_data[_KEY] = {"version": _VERSION, **columns, "names": {**stored["names"], **known}}
+    _keep(doc, _columns(rows, {**stored["names"], **known}))
 
 
 def _record(doc: Doc, frame: Frame) -> FrameRecord:
@@ -138,7 +181,7 @@ def _assign(doc: Doc, start: int, end: int, frames: Iterable[Frame]) -> None:
 
 def _set_doc(doc: Doc, frames: Iterable[Frame] | None) -> None:
     if frames is None:
-        doc.user_data.pop(_KEY, None)
+        _keep(doc, None)
     else:
         _assign(doc, 0, len(doc.text), frames)
 

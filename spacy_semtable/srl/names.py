@@ -1,17 +1,20 @@
-"""Readable names for roles: PropBank's own where they are given, and otherwise made by rule."""
+"""Readable names for roles: PropBank's own where they are given, and otherwise plain ones."""
 
+import json
 import re
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import srsly
 
+from .._stored import SHIPPED
+
 Names = Mapping[str, Mapping[str, str]]  # roleset -> role -> name
 
 _GENERAL = {
-    "V": "action", "ARG0": "doer", "ARG1": "thing affected", "ARG2": "other party or result",
-    "ARG3": "starting point or extra", "ARG4": "end point", "ARG5": "direction",
+    "V": "action", "ARG0": "agent", "ARG1": "thing affected", "ARG4": "end point", "ARG5": "direction",
     "ARGM-TMP": "time", "ARGM-LOC": "place", "ARGM-MNR": "manner", "ARGM-CAU": "cause",
     "ARGM-PRP": "purpose", "ARGM-PNC": "purpose", "ARGM-DIR": "direction", "ARGM-GOL": "goal",
     "ARGM-EXT": "extent", "ARGM-NEG": "negation", "ARGM-MOD": "modal verb",
@@ -22,14 +25,23 @@ _GENERAL = {
 _SPECIAL = {
     "be": {"ARG1": "thing described", "ARG2": "description"},
     "become": {"ARG1": "thing that changes", "ARG2": "result"},
-    "bear": {"ARG0": "bearer", "ARG1": "one born"},
+    "bear.02": {"ARG0": "mother", "ARG1": "one born"},
     "die": {"ARG1": "one who died"},
     "have": {"ARG0": "owner", "ARG1": "thing owned"},
     "include": {"ARG1": "thing included", "ARG2": "group"},
     "star": {"ARG0": "work", "ARG1": "star", "ARG2": "work"},
 }
-_MOVERS = frozenset(
-    "arrive begin come emerge exist fall go grow happen lie occur remain rise seem stay".split()
+# The letters of weights/themes.json. The first two stand for "designer" and "thing designed", which
+# are used only where PropBank has that very word.
+AGENT_NOUN, PARTICIPLE, ABSENT = "E", "D", "-"
+THEMES = dict(
+    zip(
+        "abcdefghijklmnopqrstuvwxy",
+        "agent,thing affected,detail,amount,price,starting point,end point,beneficiary,recipient,"
+        "listener,source,instrument,material,place,path,result,purpose,reason,description,"
+        "message,topic,other party,activity,experiencer,cause".split(","),
+        strict=True,
+    )
 )
 _PARTICIPLES = dict(
     pair.split(":")
@@ -59,21 +71,32 @@ def _with_ending(lemma: str, ending: str) -> str:
     return re.sub(r"(?<=[^aeiou])y$", "i", lemma).removesuffix("e") + ending
 
 
+def agent_noun(lemma: str) -> str:
+    latin = lemma.endswith(("ate", "ct", "edit", "visit", "invent", "govern", "vise"))
+    return _with_ending(lemma, "or" if latin else "er")
+
+
+def participle_phrase(lemma: str, particles: list[str]) -> str:
+    return " ".join(["thing", _PARTICIPLES.get(lemma) or _with_ending(lemma, "ed"), *particles])
+
+
+@cache
+def themes() -> dict[str, str]:
+    """For each of PropBank's rolesets, a letter for each numbered role."""
+    return json.loads((SHIPPED / "themes.json").read_bytes())
+
+
 def role_name(roleset: str | None, role: str, names: Names) -> str:
-    role = base_role(role)
-    if name := names.get(roleset or "", {}).get(role):
+    role, roleset = base_role(role), roleset or ""
+    if name := names.get(roleset, {}).get(role):
         return name
-    lemma, *particles = (roleset or "").rpartition(".")[0].split("_")
-    if name := _SPECIAL.get(lemma, {}).get(role):
+    lemma, *particles = roleset.rpartition(".")[0].split("_")
+    if name := _SPECIAL.get(roleset, _SPECIAL.get(lemma, {})).get(role):
         return name
-    if lemma and role == "ARG0":
-        latin = lemma.endswith(("ate", "ct", "edit", "visit", "invent", "govern", "vise"))
-        return _with_ending(lemma, "or" if latin else "er")
-    if lemma in _MOVERS and role == "ARG1":
-        return f"thing that {lemma}{'es' if lemma == 'go' else 's'}"
-    if lemma and role == "ARG1":
-        return " ".join(["thing", _PARTICIPLES.get(lemma) or _with_ending(lemma, "ed"), *particles])
-    return _GENERAL.get(role, "detail")
+    letter = themes().get(roleset, "")[int(role[3]) :][:1] if re.fullmatch(r"ARG\d", role) else ""
+    if letter in (AGENT_NOUN, PARTICIPLE):
+        return agent_noun(lemma) if letter == AGENT_NOUN else participle_phrase(lemma, particles)
+    return THEMES.get(letter) or _GENERAL.get(role, "detail")
 
 
 def read_names(path: str) -> Names:

@@ -23,13 +23,17 @@ COMMIT;
 """
 
 
+# The shipped labeller also takes the frames that its forerunners stored.
+_EARLIER = {"NEWFP": ("58fbf3d75274ea8e6be8d6468b625ca8",)}
+
+
 def _hash(*parts: str) -> bytes:
     return hashlib.blake2b("\0".join(parts).encode(), digest_size=16).digest()
 
 
-def _key(labeller: Labeller, sentence: Span) -> bytes:
+def _key(labeller: Labeller, sentence: Span, fingerprint: str = "") -> bytes:
     """All that frames depend on: pipelines tokenise differently, and an archive follows tags."""
-    start, fingerprint = sentence.start_char, labeller.fingerprint
+    start, fingerprint = sentence.start_char, fingerprint or labeller.fingerprint
     tokens = [token.idx - start for token in sentence]
     tags = [] if labeller.archive is None else [token.pos_ for token in sentence]
     return _hash(fingerprint, str(tokens), str(tags), sentence.text)
@@ -48,9 +52,8 @@ class Store:
     def _open(self, write: bool = False) -> Iterator[sqlite3.Connection]:
         if not write and not self.path.is_file():
             raise OSError(f"There is no passage store at {self.path}. `semtable index` makes one.")
-        address = f"{self.path.resolve().as_uri()}?mode={'rwc' if write else 'rw'}"
         try:
-            with closing(sqlite3.connect(address, timeout=60, uri=True)) as db, db:
+            with closing(sqlite3.connect(self.path.absolute(), timeout=60)) as db, db:
                 if write and not db.execute("SELECT 1 FROM sqlite_master").fetchone():
                     db.executescript(_SCHEMA)
                 if db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION:
@@ -80,12 +83,17 @@ class Store:
         """Frames by the offsets of each sentence's Doc; None for a sentence that is not stored."""
         with self._open() as db:
             known = [name for (name,) in db.execute("SELECT fingerprint FROM labellers")]
-            if known and labeller.fingerprint not in known:
+            own = labeller.fingerprint
+            usable = [name for name in (own, *_EARLIER.get(own, ())) if name in known]
+            if known and not usable:
                 raise ValueError(
                     f"The passage store {self.path} is outdated: another labeller made it. "
                     "Run `semtable index` on it again with this model."
                 )
-            return [self._find(db, _key(labeller, s), s) for s in sentences]
+            found = (
+                (self._find(db, _key(labeller, s, name), s) for name in usable) for s in sentences
+            )
+            return [next((frames for frames in each if frames is not None), None) for each in found]
 
     def _find(self, db: sqlite3.Connection, key: bytes, span: Span) -> list[FrameRecord] | None:
         row = db.execute("SELECT frames, sum FROM sentences WHERE key = ?", (key,)).fetchone()

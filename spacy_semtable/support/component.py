@@ -1,7 +1,7 @@
 """The `semtable_support` pipe."""
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -40,6 +40,7 @@ from ..tables import extension as table_extensions
 from ..text.language import is_foreign
 from . import facts as fact_extensions
 from .attribution import Scored
+from .companions import add_companions
 from .examples import gold_question
 from .facts import read_keys
 from .framing import supply_frames
@@ -189,11 +190,12 @@ class SupportFinder(PartedPipe):
             )
         if article.new_frames:
             write_records(doc, article.new_frames, self._labeller.names)
-        scores, explained = [[0.0] * len(place.sentences) for place in places], None
+        scores = [[0.0] * len(place.sentences) for place in places]
+        explained: Mapping[str, Any] | None = None
         if scored is not None:
             for sentence, score in zip(article.sentences, scored.scores, strict=True):
                 scores[sentence.passage][sentence.index] = score
-            explained = Lazy(article.rows(), scored.explain)
+            explained = add_companions(prepared, scores, Lazy(article.rows(), scored.explain))
         table_extensions.write_tables(doc, article, scored.tables if scored else None)
         # Among equal scores, `min_facts` takes the sentences of the likeliest section first.
         ranked = {
@@ -201,7 +203,8 @@ class SupportFinder(PartedPipe):
             for section in (*prepared.chances, *whole_passages(article.layout))
             for i in section.filled(places[section.passage])
         }
-        facts = wanted.pick(ranked, self._weights.loaded().threshold.item())
+        stored = self._weights.loaded().threshold.item()
+        facts = wanted.pick(ranked, stored)
         fact_extensions.write_facts(
             doc,
             facts,
@@ -211,6 +214,7 @@ class SupportFinder(PartedPipe):
             prepared.copies,
             answers=prepared.answers,
             closest=prepared.closest,
+            threshold=float(stored if wanted.threshold is None else wanted.threshold),
         )
 
     def initialize(

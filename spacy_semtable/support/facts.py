@@ -11,6 +11,7 @@ from spacy.tokens import Doc, Span
 
 from .._stored import check_version
 from ..document.layout import Key, Layout, find_layout, read_layout, span_at, write_layout
+from ..document.places import own_meta
 from ..document.sections import Section
 from ..encoder.pairs import Answer
 
@@ -148,6 +149,7 @@ def write_facts(
     by_title: bool = False,
     answers: Mapping[Key, Answer] | None = None,
     closest: Key | None = None,
+    threshold: float | None = None,
 ) -> None:
     """Without `scores`, these are gold facts."""
     doc.user_data[_KEY] = {
@@ -159,6 +161,7 @@ def write_facts(
         "copies": {f"{p}:{i}": first for (p, i), first in (copies or {}).items()},
         "by_title": by_title,
         "closest": closest,
+        "threshold": threshold,
         "answers": [[*key, *answer] for key, answer in (answers or {}).items()],
     }
 
@@ -171,6 +174,10 @@ def read_keys(doc: Doc) -> frozenset[Key] | None:
 def closest_key(doc: Doc) -> Key | None:
     key = (_stored(doc) or {}).get("closest")
     return key and (key[0], key[1])
+
+
+def threshold_of(doc: Doc) -> float | None:
+    return (_stored(doc) or {}).get("threshold")
 
 
 def labelled_by_title(doc: Doc) -> bool:
@@ -190,19 +197,22 @@ def make_facts(doc: Doc, keys: Iterable[Key]) -> list[Fact]:
     stored, layout = _stored(doc), read_layout(doc)
     if stored is None or layout is None:
         return []
-    facts = []
-    for p, i in (key for key in keys if in_range(layout, key)):
-        place = layout.passages[p]
-        start, end = place.sentences[i]
-        span = span_at(doc, start, end) if start < end else doc[0:0]
-        skip = start - span.start_char
-        text = span.text[skip : skip + end - start]
-        score = 1.0 if stored["scores"] is None else stored["scores"][p][i]
-        offsets = start - place.start, end - place.start
-        facts.append(
-            Fact(p, i, place.title, place.id, place.meta, text, *offsets, score, span, stored)
-        )
-    return facts
+    known = (key for key in keys if in_range(layout, key))
+    scores = stored["scores"]
+    return [
+        make_fact(doc, layout, (p, i), scores[p][i] if scores else 1.0, stored) for p, i in known
+    ]
+
+
+def make_fact(doc: Doc, layout: Layout, key: Key, score: float, stored: Mapping[str, Any]) -> Fact:
+    """`stored["explained"]` has its reasons."""
+    place = layout.passages[key[0]]
+    start, end = place.sentences[key[1]]
+    span = span_at(doc, start, end) if start < end else doc[0:0]
+    skip = start - span.start_char
+    text, offsets = span.text[skip : skip + end - start], (start - place.start, end - place.start)
+    meta = own_meta(doc, place.meta, *key)
+    return Fact(*key, place.title, place.id, meta, text, *offsets, score, span, stored)
 
 
 def explain(doc: Doc, passage_index: int, sentence_index: int) -> Fact:

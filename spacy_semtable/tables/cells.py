@@ -51,7 +51,7 @@ class HasWords(Protocol):
     cells: np.ndarray  # of all the sentences; set before the scalars are computed
 
 
-def _column(role: Role | None) -> int:
+def column_of(role: Role | None) -> int:
     name = "outside" if role is None else base_role(role.name)
     if name not in ROLE_COLUMNS:
         name = "ARGM" if name.startswith("ARGM") else "ARG3-5"
@@ -95,7 +95,7 @@ class RoleTables:
             line, word = self.sentences[row].question, mark.hit.asked
         if word is None:
             return [last - 1]
-        return [_column(line.role(word)), last] if self.roles else [last]
+        return [column_of(line.role(word)), last] if self.roles else [last]
 
     def _add_up(self) -> np.ndarray:
         width, slices, depth = len(self.columns), self.features.slices, self.features.channel_count

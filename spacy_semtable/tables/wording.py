@@ -1,6 +1,6 @@
 """Phrases that reasons are written with."""
 
-from ..srl.names import Names, base_role, role_name
+from ..srl.names import THEMES, Names, base_role, role_name
 from .article import Role
 
 _LONGEST = 90
@@ -14,8 +14,6 @@ def quoted(text: str) -> str:
 def in_role(text: str, role: Role, names: Names, whole: bool = True) -> str:
     """Such as 'the thing designed' or 'part of the time of "opened"'."""
     name = role_name(role.frame.roleset, role.name, names)
-    if base_role(role.name) != "V" and (role.frame.roleset is None or role.name[-1] not in "012"):
+    if base_role(role.name) != "V" and (name in THEMES.values() or role.name[-1] not in "012"):
         name += f" of {quoted(text[role.frame.start : role.frame.end])}"
-    elif name == "other party or result":
-        name = f"thing that goes with {quoted(text[role.frame.start : role.frame.end])}"
     return f"{'' if whole else 'part of '}the {name}"

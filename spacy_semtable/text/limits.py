@@ -1,9 +1,15 @@
 """The largest input that is accepted. Each limit is far above real use."""
 
 QUESTION_CHARS = 10_000
+CLAIM_CHARS = 20_000  # of a text to check
 SENTENCE_CHARS = 20_000
 PASSAGES = 50_000
 RECORD_CHARS = 20_000_000
+FILE_BYTES = 200_000_000  # of a PDF or Word file, most of which is pictures
+TEXT_BYTES = 20_000_000  # of any other file, and of the text of those
+UNPACKED_BYTES = 50_000_000  # of a Word file, less its pictures
+PAGES = 5_000
+REQUEST_BYTES = 5_000_000
 
 
 def check(what: str, size: int, limit: int, unit: str = "characters") -> None:

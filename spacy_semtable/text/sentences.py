@@ -4,26 +4,15 @@ import re
 from collections.abc import Iterator
 
 from .limits import SENTENCE_CHARS
+from .stops import find_stops
 
 _LINE = re.compile(r"[^\r\n\f\u2029]*(?:\r\n|[\r\n\f\u2029]|\Z)")
-_WHOLE_LINE = re.compile(r"\ufeff?\s*+(?:#{1,6}\s|\||```|~~~|[-=_*]{3,}+\s*$)|.*\S(?:\t| \| )\S")
-_ITEM = re.compile(r"\ufeff?[\s>]*+(?:[-*+•◦▪‣]|(?P<count>\d{1,3}[.)]|\(?[a-z]\)))\s+(?=\S)")
-_STOP = re.compile(
-    r"(?<![.!?…])(?P<mark>[.!?…]++)(?P<close>[\"'”’»)\]*_]{0,4})"
-    r"(?:\[(?:\w{1,4}|citation needed)\]|[¹²³⁰⁴-⁹]){0,9}(?=\s)|[。！？]++"
+_WHOLE_LINE = re.compile(r"\ufeff?\s*+(?:#{1,6}\s|\||[-=_*]{3,}+\s*$)|.*\S \| \S")
+FENCE = re.compile(r"\ufeff?[ \t]*+(`{3,}+|~{3,}+)[ \t]*+[^`~\s]*+[^`\n]{0,80}\s*$")
+ITEM = re.compile(
+    r"\ufeff?[\s>]*+(?:[-*+•◦▪‣]|(?P<count>\d{1,3}[.)]|\(\d{1,2}\)|\(?(?:[a-z]|[ivx]{2,4})\)|[a-h]\.))"
+    r"\s+(?=\S)"
 )
-_WORD_BEFORE = re.compile(r"[\w.]+$")
-_WORD_AFTER = re.compile(r"\s*+[\"'“‘(\[]?(\w{1,20}\.?|\S)")
-_INITIALS = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]|[^\W\d]")
-_MEASURE = re.compile(r"\d\s?(?:[ghlmst]|ft|lbs?|oz|hrs?|mins)$")
-_NEVER_LAST = frozenset("e.g i.e vs v cf viz mr mrs ms dr prof".split())
-_SHORTENED = frozenset(
-    "st rd ave blvd mt ft jr sr inc ltd co corp bros dept univ gen col lt sgt capt cmdr maj adm "
-    "gov sen rep rev hon pres messrs mme mlle fr etc al approx ca est jan feb apr jun jul aug sep "
-    "sept oct nov dec mon tue tues thu thurs fri sq lb lbs oz hr hrs mins incl excl lit pron calif "
-    "tel ext".split()
-)
-_BEFORE_NUMBER = frozenset("no nos vol vols fig figs pp op art sec ch ed mar para min max".split())
 _OPENERS = frozenset(
     "The It He She They This That These Those We You In On At As A An His Her Its Their There But "
     "However If When Where Who What Which Why How After Before For Each All Do".split()
@@ -50,11 +39,10 @@ def leads_in(text: str, offsets: tuple[int, int]) -> bool:
 
 
 def split_sentences(text: str) -> list[tuple[int, int]]:
-    """Headings, list items and table rows are sentences; a hard-wrapped line does not end one."""
+    """Headings, items, rows and fenced code are sentences; a wrapped line does not end one."""
     found: list[tuple[int, int]] = []
     for start, body, end in _blocks(text):
-        stops = [stop.end() for stop in _STOP.finditer(text, body, end) if _ends(text, stop)]
-        for stop in stops:
+        for stop in (body + stop for stop in find_stops(text[body:end])):
             found += _pieces(text, *trimmed(text, start, stop), SENTENCE_CHARS)
             start = stop
         start, end = trimmed(text, start, end)
@@ -66,19 +54,32 @@ def split_sentences(text: str) -> list[tuple[int, int]]:
 def _blocks(text: str) -> Iterator[tuple[int, int, int]]:
     """(start, where full stops begin to count, end) of each paragraph, item, heading and row."""
     lines = [(match.start(), match[0]) for match in _LINE.finditer(text)]
-    start = body = 0
+    fences = [i for i, (_, line) in enumerate(lines) if FENCE.match(line)]
+    code = dict(zip(fences[::2], fences[1::2], strict=False))
+    start = body = closing = 0
     listing = False
     for i, (at, line) in enumerate(lines):
+        if i < closing:
+            continue
+        previous = lines[i - 1][1] if i else ""
         after = lines[i + 1][1] if i + 1 < len(lines) else ""
-        before = lines[i - 1][1].rstrip() if at > start else ""
-        if not line.strip() or _WHOLE_LINE.match(line) or (not before and _is_title(line, after)):
+        before = previous.rstrip() if at > start else ""
+        if (
+            not line.strip()
+            or _WHOLE_LINE.match(line)
+            or FENCE.match(line)
+            or _is_row(line, previous, after)
+            or (not before and _is_title(line, after))
+        ):
             yield start, body, at
             start = body = at + len(line)
             yield at, body, start
             listing = False
-        elif (item := _ITEM.match(line)) and (
+            if i in code:
+                body = lines[closing := code[i]][0]
+        elif (item := ITEM.match(line)) and (
             # A wrapped line can happen to start with "12. "
-            not item["count"] or listing or item["count"][:-1] in "1(a" or before[-1:] in ".:"
+            not item["count"] or listing or item["count"][:-1] in "1(a" or before[-1:] in ".:;"
         ):
             yield start, body, at
             start, body, listing = at, at + item.end(), True
@@ -88,30 +89,18 @@ def _blocks(text: str) -> Iterator[tuple[int, int, int]]:
     yield start, body, len(text)
 
 
+def _is_row(line: str, *neighbours: str) -> bool:
+    """A tab alone makes no table: the line above or below must have as many."""
+    tabs = line.strip().count("\t")
+    return bool(tabs) and any(other.strip().count("\t") == tabs for other in neighbours)
+
+
 def _is_title(line: str, after: str) -> bool:
     """A heading without markup: too short for a wrapped line, and followed by a new sentence."""
     line = line.strip()
     if len(line) > 50 or not line[-1].isalnum() or not line[0].isupper():
         return False
     return len(after) > len(line) + 15 and after.split(" ", 1)[0] in _OPENERS
-
-
-def _ends(text: str, stop: re.Match[str]) -> bool:
-    following = _WORD_AFTER.match(text, stop.end())
-    if following is None or stop["mark"] is None:
-        return True
-    after = following[1]
-    if after in ",;:)" or (after[0].islower() and (stop["close"] or stop["mark"] not in ".?")):
-        return False
-    before = _WORD_BEFORE.search(text, max(0, stop.start() - 12), stop.start())
-    if stop["mark"] != "." or before is None or stop.end() > stop.end("mark"):
-        return True
-    word = before[0].lower()
-    if word in _NEVER_LAST or (word in _BEFORE_NUMBER and after[0].isdigit()):
-        return False
-    if after[0].isupper() and _MEASURE.search(text, max(0, stop.start() - 6), stop.start()):
-        return True
-    return after in _OPENERS or not (word in _SHORTENED or _INITIALS.fullmatch(word))
 
 
 def _pieces(text: str, start: int, end: int, longest: int) -> Iterator[tuple[int, int]]:

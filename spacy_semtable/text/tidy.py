@@ -4,7 +4,15 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from .broken import BROKEN, SUSPECT
+
 _WORD = re.compile(r"\S+")
+# Markdown's bold, code and links. Each group is a mark.
+_MARKS = re.compile(
+    r"(\*\*)(?=\S)[^*]{1,300}+(?<=\S)(\*\*)|(`++)[^`]{1,300}+(`++)"
+    r"|(!?\[)[^\[\]]{1,300}+(\]\([^()\s]{1,500}+\))"
+)
+_BREAK = re.compile(r"-? ")
 
 
 class Tidy(NamedTuple):
@@ -14,9 +22,19 @@ class Tidy(NamedTuple):
     starts: list[int]
     ends: list[int]
 
+    def replaced(self, start: int, end: int, new: str) -> "Tidy":
+        """Each new character points at all that it replaces."""
+        first = self.starts[min(start, len(self.starts) - 1)]
+        last = self.ends[end - 1] if start < end else first
+        return Tidy(
+            self.text[:start] + new + self.text[end:],
+            [*self.starts[:start], *[first] * len(new), *self.starts[end:]],
+            [*self.ends[:start], *[last] * len(new), *self.ends[end:]],
+        )
+
 
 def tidy(source: str, start: int, end: int) -> Tidy:
-    """With single spaces, and with accents and ligatures in their usual form."""
+    """With single spaces, usual accents and ligatures, whole words, and no marks of Markdown."""
     words, starts, ends = [], list[int](), list[int]()
     for match in _WORD.finditer(source, start, end):
         word = unicodedata.normalize("NFKC", match[0]).replace("\xad", "")
@@ -27,7 +45,21 @@ def tidy(source: str, start: int, end: int) -> Tidy:
         else:
             starts += [*[match.start()] * len(word), match.end()]
             ends += [match.end()] * (len(word) + 1)
-    return Tidy(" ".join(words), starts, ends)
+    text = " ".join(words)
+    dropped = mark_offsets(text)
+    for broken in BROKEN.finditer(text) if SUSPECT.search(text) else ():
+        gaps = _BREAK.finditer(text, *broken.span())
+        dropped.update(i for gap in gaps for i in range(*gap.span()))
+    if not dropped:
+        return Tidy(text, starts, ends)
+    kept = [i for i in range(len(text)) if i not in dropped]
+    return Tidy("".join(text[i] for i in kept), [starts[i] for i in kept], [ends[i] for i in kept])
+
+
+def mark_offsets(text: str) -> set[int]:
+    """The characters that a reader of Markdown would not see."""
+    spans = (match.span(group) for match in _MARKS.finditer(text) for group in range(1, 7))
+    return {i for span in spans for i in range(*span)}
 
 
 def tidied(text: str) -> str:

@@ -9,12 +9,15 @@ from typing import NamedTuple
 import Stemmer
 from spacy.strings import hash_string  # type: ignore[attr-defined]
 
+from .broken import BROKEN, SUSPECT
+
 # A word runs over combining accents, soft hyphens and a hyphen at the end of a wrapped line.
 # Footnote marks are matched only so that they are not read as numbers.
 _WORD = re.compile(
     r"[^\W_]++(?:(?:[\u0300-\u036f\u00ad\u200b]++|-\r?\n(?=[a-z])|(?<=\d),(?=\d\d\d\b))[^\W_]*+)*+"
     r"|\[\d{1,3}\]"
 )
+_BROKEN_OR_WORD = re.compile(f"{BROKEN.pattern}|{_WORD.pattern}")
 _LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
 _YEAR = re.compile(r"(?:1\d|20)\d\ds?")
 
@@ -65,9 +68,15 @@ def term(word: str) -> Term:
     return Term(hash_string(stem) >> 1, plain, word[0].isupper() and not date, date, number)
 
 
+def _pattern(text: str, start: int, end: int) -> re.Pattern[str]:
+    return _BROKEN_OR_WORD if SUSPECT.search(text, start, end) else _WORD
+
+
 def find_terms(text: str, start: int = 0, end: int | None = None) -> list[Term]:
-    return list(map(term, _WORD.findall(text, start, len(text) if end is None else end)))
+    end = len(text) if end is None else end
+    return list(map(term, _pattern(text, start, end).findall(text, start, end)))
 
 
 def find_words(text: str, start: int, end: int) -> list[Word]:
-    return [Word(*match.span(), term(match[0])) for match in _WORD.finditer(text, start, end)]
+    matches = _pattern(text, start, end).finditer(text, start, end)
+    return [Word(*match.span(), term(match[0])) for match in matches]

@@ -8,6 +8,7 @@ import srsly
 from .._stored import replacing
 from ..data import sources
 from ..data.propbank import docs
+from ..data.propbank.themes import theme_table
 from ..encoder.loading import DEFAULT_ENCODER
 from ..srl.labeller import Labeller
 from ..srl.network.weights import dump_change
@@ -15,6 +16,7 @@ from ..srl.records import KINDS, GoldSentence
 from ..srl.scorer import score_frames
 
 _PROPBANK, _FILE = Path("corpus/propbank"), "labeller.safetensors"
+_WRITTEN = Path("assets/frames.jsonl")
 
 
 def fetch_srl(corpus: str) -> None:
@@ -22,7 +24,7 @@ def fetch_srl(corpus: str) -> None:
 
 
 def convert_srl() -> None:
-    docs.convert_srl(_PROPBANK, Path("corpus/srl"))
+    docs.convert_srl(_PROPBANK, Path("corpus/srl"), _WRITTEN if _WRITTEN.exists() else None)
 
 
 def export_srl(weights: Path, encoder: str = DEFAULT_ENCODER) -> None:
@@ -31,6 +33,10 @@ def export_srl(weights: Path, encoder: str = DEFAULT_ENCODER) -> None:
     with replacing(weights / _FILE) as scratch:
         scratch.write_bytes(dump_change(labeller.network, encoder))
     print(f"Wrote {weights / _FILE}")
+    if (rolesets := _PROPBANK / "rolesets.json").exists():
+        known: Any = srsly.read_json(rolesets)
+        with replacing(weights / "themes.json") as scratch:
+            scratch.write_text(theme_table(known, set(labeller.network.pieces.vocabulary())))
 
 
 def score_labeller(labeller: Labeller, gold: list[GoldSentence], own: bool) -> dict[str, Any]:

@@ -11,8 +11,8 @@ from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from spacy.util import minibatch
 
+from .._progress import track
 from .._stored import DEFAULT, SHIPPED, replacing
-from ..cli.common import track
 from ..cli.evaluate import labelled_questions
 from ..data.held_out import REPORTED, hold_out
 from ..data.question_examples import make_gold_doc

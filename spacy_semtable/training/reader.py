@@ -8,8 +8,8 @@ import spacy
 import torch
 from spacy.util import fix_random_seed
 
+from .._progress import track
 from .._stored import DEFAULT, replacing
-from ..cli.common import track
 from ..data.held_out import hold_out
 from ..data.mix.recipe import read_sets, varied_set
 from ..data.prepared import PreparedQuestion, gold_of, outcomes_of, prepare_question
@@ -41,7 +41,7 @@ def rebuild_reader(
     qa: Path, everyday: Path, weights: Path, labeller: str = DEFAULT, encoder: str = DEFAULT_ENCODER
 ) -> None:
     splits: tuple[list[Question], list[Question]] = [], []
-    for name, questions in read_sets(qa, everyday, Path("assets")).items():
+    for name, questions in read_sets(qa, everyday, Path("assets"), Path("corpus/packaged")).items():
         for split, part in zip(splits, hold_out(questions), strict=True):
             split.extend(varied_set(name, part))
     nlp = spacy.blank("en")

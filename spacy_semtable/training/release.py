@@ -12,7 +12,7 @@ import spacy
 import srsly
 from spacy.cli.package import package as build_package
 
-from ..cli.common import track
+from .._progress import track
 from ..cli.evaluate import labelled_questions, print_scores
 from ..data import evaluation
 from ..data.sources import read_manifest
@@ -32,22 +32,25 @@ def evaluate(code: str = "", gpu: int = -1) -> None:
     srsly.write_json(_METRICS, scores)
 
 
-def package(code: str = "") -> None:
+def _build_wheel(trained: Path, name: str, code: str = "") -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        meta = dict(srsly.read_json(TRAINED / "meta.json"))  # type: ignore[arg-type]
+        meta = dict(srsly.read_json(trained / "meta.json"))  # type: ignore[arg-type]
         # spaCy would cap our version, but every later release opens this pipeline.
         meta["requirements"] = [f"spacy-semtable>={version('spacy-semtable')}"]
+        meta["license"] = (
+            meta.get("license") or "CC BY-SA 4.0"
+        )  # each pipe's NOTICE has the credits
         srsly.write_json(Path(scratch, "meta.json"), meta)
         build_package(
-            TRAINED,
+            trained,
             Path(scratch),
             Path(scratch, "meta.json"),
             code_paths=[Path(code).expanduser()] if code else [],
-            name="semtable",
+            name=name,
             version="1.0.0",
             create_sdist=False,
         )
-        (source,) = Path(scratch).glob("*_semtable-*")
+        (source,) = Path(scratch).glob(f"*_{name}-*")
         command = [sys.executable, "-m", "build", "--wheel", "--no-isolation", str(source)]
         built = subprocess.run(command, capture_output=True, text=True)
         if built.returncode:
@@ -56,6 +59,14 @@ def package(code: str = "") -> None:
         shutil.move(wheel, _PACKAGES / wheel.name)
     print(f"Built {_PACKAGES / wheel.name}. Install it beside spacy-semtable, then call")
     print(f'spacy.load("{wheel.name.partition("-")[0]}").')
+
+
+def package_checker() -> None:
+    _build_wheel(Path("training/check/model-last"), "semtable_check")
+
+
+def package(code: str = "") -> None:
+    _build_wheel(TRAINED, "semtable", code)
     if read_manifest(CORPUS / "manifest.json").name == "sample":
         print(
             "\nThis run used the small, model-labelled sample, so its scores mean little.\n"

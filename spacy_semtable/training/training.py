@@ -2,13 +2,15 @@
 
 import math
 from pathlib import Path
+from typing import Any
 
 import spacy
+from spacy.cli.train import train as spacy_train
 from spacy.language import Language
 from spacy.training import Example
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train as run_training
-from spacy.util import resolve_dot_names
+from spacy.util import load_config, resolve_dot_names
 
 from .._stored import DEFAULT, replacing
 from ..encoder.loading import DEFAULT_ENCODER
@@ -82,6 +84,22 @@ def train(
         nlp.add_pipe(PIPE, source=trained)
     save_pipeline(nlp, TRAINED)
     print(f"Saved the pipeline in {TRAINED}")
+
+
+def train_config(
+    config: Path,
+    output: Path,
+    steps: int = 0,
+    encoder: str = DEFAULT_ENCODER,
+    data: str = "",
+    gpu: int = -1,
+) -> None:
+    """`spacy train`, for a config of one pipe. `data` holds train.jsonl and dev.jsonl."""
+    (pipe,) = load_config(config)["nlp"]["pipeline"]
+    overrides: dict[str, Any] = {f"components.{pipe}.encoder": encoder}
+    overrides |= {"training.max_steps": steps} if steps else {}
+    overrides |= {f"paths.{s}": str(Path(data, f"{s}.jsonl")) for s in ("train", "dev") if data}
+    spacy_train(config, output, use_gpu=gpu, overrides=overrides)
 
 
 def rebuild(

@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 import pytest
-
 from spacy_semtable.ingest.texts import read_texts
+
 from spacy_semtable.srl.labeller import Labeller
 
 BRIDGE = {

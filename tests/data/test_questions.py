@@ -6,7 +6,8 @@ import pyarrow
 import pyarrow.parquet
 import pytest
 
-from spacy_semtable.data.questions import count_entries, read_entries, read_questions
+from spacy_semtable.data.questions import read_entries, read_questions
+from spacy_semtable.data.records import count_records
 from spacy_semtable.text import limits
 
 SENTENCES = [["Tea is a drink."], ["Zoë built the mill.", " It grinds\u2028corn."]]
@@ -47,7 +48,7 @@ def file(tmp_path):
 
 def check(path, record):
     questions = list(read_questions(path))
-    assert len(questions) == count_entries(path) == 2
+    assert len(questions) == count_records(path) == 2
     for question in questions:
         assert (question.id, question.text, question.type) == ("a", "Who built the mill?", "bridge")
         assert [(p.title, p.text, len(p.sentences)) for p in question.passages] == [

@@ -44,6 +44,15 @@ MARKED = [
     "In 1990 J. Smith (b. Tartu) won Brown v. Board.¦ Others lost.",
     "The answer was no.¦ Nobody minded.",
     "| Born | Tartu. Estonia |¦\n| Died | Riga |",
+    "Brandt et al. (2009) measured it (see Fig. 2 and Tab. 4).¦ Pike are common.",
+    "It was opened by Asst. Prof. Mara Lind in 2004.¦ The roof is flat.",
+    "A member may appeal under Reg. 12, subd. 3 of the statutes.¦ Dogs are welcome.",
+    "It is made by Dunmore Inc.¦ Herons fish in the canal.",
+    "Send it to HR.¦ Managers approve it.",
+    "Visit us today!¦The well is 62 metres deep.¦Postcards are sold.",
+    "Create an http.Client with a timeout, and call fmt.Println on it.",
+    "The pier\twas\r\nrepaired  by divers.",
+    "Run:¦\n```sh¦\n# Build. Then test.\n\n- make all¦\n```¦\nThen wait.",
     "- Green¦\n- Long¦\nThe council maintains it.",
 ]
 

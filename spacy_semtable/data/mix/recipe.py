@@ -11,7 +11,9 @@ from ..questions import Question, read_questions
 from ..variants import joined, single_hops, strangers, unanswerable, untitled
 from .documents import read_documents
 from .linked import single_hop_questions
+from .packaged import read_packaged
 from .roles import TRAINING, acronyms, opposed_rules, swapped_roles
+from .tables import table_questions
 
 # How many training questions each everyday set gives.
 EVERYDAY = {
@@ -32,7 +34,7 @@ _PLEAS = [
 ]
 
 
-def read_sets(qa: Path, everyday: Path, assets: Path) -> dict[str, list[Question]]:
+def read_sets(qa: Path, everyday: Path, assets: Path, scratch: Path) -> dict[str, list[Question]]:
     """XQuAD is left out, since it shares passages with squad2's test questions."""
     sets = {
         "hotpot": list(read_questions(qa / "hotpot-train.json")),
@@ -40,6 +42,8 @@ def read_sets(qa: Path, everyday: Path, assets: Path) -> dict[str, list[Question
         "qed": list(read_questions(qa / "qed.json"))[: -REPORTED["qed"]],
         "manuals": list(read_questions(assets / "manuals.jsonl")),
         "documents": list(read_documents(assets / "documents.jsonl")),
+        "packaged": list(read_packaged(assets / "packaged.jsonl", scratch)),
+        "tables": list(table_questions(260)),
         "roles": [*swapped_roles(TRAINING, 1300), *opposed_rules(160), *acronyms(150)],
     }
     sets["linked"] = list(single_hop_questions(sets["hotpot"]))
@@ -95,6 +99,12 @@ def varied_set(name: str, questions: Sequence[Question], seed: int = 0) -> Itera
                 forms = [with_echo(question, rng)]
         elif name == "squad2" and draw < 0.15 and question.facts:
             forms = [untitled(gold) if draw < 0.05 else gold]
+        elif name == "packaged" and question.facts and draw < 0.45:
+            # As a retriever would give it: a few passages, or the right one alone.
+            count = len(question.passages)
+            near = (p + rng.randint(-6, 6) for p in [min(question.facts)[0]] * int(draw * 16))
+            some = {*question.gold_passages(), *(p for p in near if 0 <= p < count)}
+            forms.append(question.keeping(sorted(some)))
         if name == "documents" and rng.random() < 0.3:
             forms[0] = in_a_folder(forms[0], questions, rng)
         if name != "roles" and rng.random() < 0.02:

@@ -1,21 +1,23 @@
 """Converts PropBank sentences in JSON Lines to Docs with gold frames."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import srsly
+from spacy.lookups import load_lookups
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from ...srl.gold import make_gold_doc, read_gold
 from ...srl.network.inventory import Inventory
-from ...srl.records import KINDS, Argument, FrameRecord, GoldSentence
+from ...srl.records import KINDS, VERB, Argument, FrameRecord, GoldSentence
 
 _KIND = dict(zip("vnj", KINDS, strict=True))
 _HOLD_OUT_ONE_IN = 25
+_WRITTEN_COPIES, _WRITTEN_HELD_OUT = 3, 10
 
 
 def gold_sentence(record: dict[str, Any], partial: bool = False) -> GoldSentence:
@@ -44,7 +46,25 @@ def _docs(path: Path, vocab: Vocab, partial: bool) -> Iterator[tuple[str, Doc]]:
             ) from None
 
 
-def convert_srl(folder: Path, output: Path) -> None:
+def written_sentences(path: Path) -> Iterator[GoldSentence]:
+    """Those of assets/frames.jsonl, which have no tags, and frames for their verbs only."""
+    record: Any
+    for record in srsly.read_jsonl(path):
+        words = record["text"].split()
+        frames = [
+            FrameRecord(at, at + 1, roleset, VERB, tuple(map(Argument._make, arguments)))
+            for at, roleset, arguments in record["frames"]
+        ]
+        yield GoldSentence(words, [""] * len(words), frames, partial=True)
+
+
+def collect_labels(gold: Iterable[GoldSentence], known: Collection[str]) -> Inventory:
+    """With the irregular forms that spaCy's lemmatiser knows."""
+    tables = load_lookups("en", ["lemma_exc"])
+    return Inventory.collect(gold, known, tables.get_table("lemma_exc")["verb"])
+
+
+def convert_srl(folder: Path, output: Path, written: Path | None = None) -> None:
     """Write train.spacy, its labels, and tune.spacy with a slice of EWT's training documents."""
     vocab = Vocab()
     train, tune = (DocBin(["ORTH", "TAG", "SENT_START"], store_user_data=True) for _ in range(2))
@@ -54,11 +74,14 @@ def convert_srl(folder: Path, output: Path) -> None:
         # MASC has no frames for nouns and adjectives, and lacks some for verbs.
         for _, doc in _docs(masc, vocab, partial=True):
             train.add(doc)
+    for number, sentence in enumerate(written_sentences(written) if written else ()):
+        for _ in range(_WRITTEN_COPIES * bool(number % _WRITTEN_HELD_OUT)):
+            train.add(make_gold_doc(vocab, sentence))
     output.mkdir(parents=True, exist_ok=True)
     train.to_disk(output / "train.spacy")
     tune.to_disk(output / "tune.spacy")
     rolesets: Any = folder / "rolesets.json"
     known: Any = srsly.read_json(rolesets) if rolesets.exists() else ()
     gold = filter(None, (read_gold(doc[:]) for doc in train.get_docs(vocab)))
-    srsly.write_json(output / "labels.json", asdict(Inventory.collect(gold, known)))
+    srsly.write_json(output / "labels.json", asdict(collect_labels(gold, known)))
     print(f"{len(train)} sentences to train on, {len(tune)} held out")

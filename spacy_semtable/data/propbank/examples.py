@@ -11,18 +11,24 @@ from spacy.util import registry
 
 from ...srl.gold import make_gold_doc, read_gold
 from ...srl.records import GoldSentence
+from .compounds import compounds
 from .questions import as_question, as_typed
 
 
 @registry.readers("semtable.SrlCorpus.v1")
 def make_srl_corpus(
-    path: Path | None, epochs: int = 0, questions: float = 0.0, lower_case: float = 0.0
+    path: Path | None,
+    epochs: int = 0,
+    questions: float = 0.0,
+    lower_case: float = 0.0,
+    joined: float = 0.0,
 ) -> Callable[[Language], Iterator[Example]]:
     """Read a DocBin whose Docs have gold frames. The predicted side has tokens and sentences only.
 
     With `epochs`, give that many shuffled passes, one sentence at a time (for `max_epochs = -1`).
     In each, a share `questions` of the statements is also asked as a question, and a share
-    `lower_case` of the sentences is typed like a search query.
+    `lower_case` of the sentences is typed like a search query. A share `joined` more is made by
+    joining short ones.
     """
 
     def read(nlp: Language) -> Iterator[Example]:
@@ -34,7 +40,9 @@ def make_srl_corpus(
             return
         gold = [found for doc in docs for s in doc.sents if (found := read_gold(s)) is not None]
         for epoch in range(epochs):
-            for sentence in _varied(gold, random.Random(epoch), questions, lower_case):
+            rng = random.Random(epoch)
+            more = list(compounds(gold, round(joined * len(gold)), rng))
+            for sentence in _varied(gold + more, rng, questions, lower_case):
                 yield _example(make_gold_doc(nlp.vocab, sentence))
 
     return read

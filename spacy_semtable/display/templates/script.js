@@ -15,6 +15,7 @@ function light(source) {
   spans.sort((a, b) => a[0] - b[0]);
   for (const element of all(view, "[data-at]")) {
     const at = Number(element.dataset.at), letters = [...element.textContent], parts = [];
+    for (const skip of element.dataset.skip?.match(/\d+/g) ?? []) letters.splice(skip, 0, "");
     let done = 0;
     for (const span of spans) {
       const start = Math.max(done, span[0] - at), end = Math.min(letters.length, span[1] - at);
@@ -39,6 +40,7 @@ function select(source) {
   for (const each of all(aside, "[data-panel]")) each.hidden = each.dataset.panel !== key;
   current.textContent = sentence.textContent;
   current.dataset.at = sentence.dataset.at;
+  current.dataset.skip = sentence.dataset.skip;
   shut();
   aside.classList.add("open");
   aside.scrollTop = 0;

@@ -1,17 +1,17 @@
 """The reader: a CNN over lexical, alignment and reading tables."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
 from torch import Tensor
+from torch.nn import functional as F
 
 from ..._stored import DEFAULT
 from ...document.layout import Layout
-from ...encoder.pairs import Answer
 from ...retrieve.lexicon import Lexicon
 from ...tables.alignment.context import AlignedSentence
 from ...tables.alignment.features import ALIGNMENT, CONFLICT, MISSING
@@ -20,6 +20,7 @@ from ...tables.features import Features
 from ...tables.lexical import LEXICAL
 from ...tables.reading.context import Findings, ReadSentence
 from ...tables.reading.features import NO_ANSWER, READING, RELEVANCE
+from ...tables.reading.setting import SETTING, SetSentence, Setting
 from ..base import (
     AddFrames,
     GoldQuestion,
@@ -31,20 +32,17 @@ from ..base import (
 )
 from ..lexical.model import LexicalModel
 from ..role_model import RoleInputs, RoleModel
+from .answers import LEAST_MARGIN, usable_answers
+from .companions import find_companions
 from .first_pass import FirstPass
 from .reasons import plain_reasons
 from .search import Search
 from .window import choose_window, read_window
 
 _MOST_READ, _MOST_LABELLED = 6, 3
-_LEAST_MARGIN = -2.0  # of a span that is given as the answer
-_YES_OR_NO = re.compile(
-    r"(?:is|are|was|were|am|do|does|did|can|could|has|have|will|would|should|shall|may|must)\b"
-    r"(?!.*\b(?:or|who|whom|what|which|where|how)\b)"
-)
 
 
-class _Sentence(AlignedSentence, ReadSentence):
+class _Sentence(AlignedSentence, ReadSentence, SetSentence):
     pass
 
 
@@ -52,7 +50,7 @@ class ReaderModel(RoleModel):
     kind, default_weights = "ReaderCNN", DEFAULT
     features = Features(
         [*LEXICAL.tables.values(), ALIGNMENT, CONFLICT, MISSING, READING],
-        [*LEXICAL.groups, RELEVANCE, NO_ANSWER],
+        [*LEXICAL.groups, RELEVANCE, NO_ANSWER, SETTING],
     )
 
     _f1_weight = 3  # more would make it bolder where the answer is in doubt
@@ -66,6 +64,15 @@ class ReaderModel(RoleModel):
 
     def feature_names(self) -> list[str]:
         return super().feature_names() + [f"first.{name}" for name in FirstPass().feature_names()]
+
+    def migrate(self, names: list[str] | None, tensors: dict[str, Tensor]) -> list[str] | None:
+        """Weights without the scalars of the setting, which come last, give them no weight."""
+        own, count = self.feature_names(), len(SETTING.scalars)
+        if names != [name for name in own if not name.startswith(f"{SETTING.name}.")]:
+            return names
+        tensors["cnn.scalar_scale"] = F.pad(tensors["cnn.scalar_scale"], (0, count), value=1)
+        tensors["cnn.whole.weight"] = F.pad(tensors["cnn.whole.weight"], (0, 0, 0, count))
+        return own
 
     def parts(self) -> dict[str, Any]:
         embedder, ranker, reader = self.public
@@ -110,15 +117,16 @@ class ReaderModel(RoleModel):
         )
         kept = {sentence.offsets: sentence for sentence in article.sentences}
         best = [kept[at] for at in search.best() if at in kept]
-        window = choose_window(article, best[:_MOST_READ])
-        answers = read_window(self.public.reader, search.question, article, window)
+        window = choose_window(article, best[:_MOST_READ], search.structure)
+        read = partial(read_window, self.public.reader, article=article, structure=search.structure)
+        answers = read(search.question, window=window)
         if hop := search.hop:
             own = [sentence for sentence in window if sentence.section == hop.section]
-            for at, found in read_window(self.public.reader, hop.question, article, own).items():
+            for at, found in read(hop.question, window=own).items():
                 answers[at] = max(found, answers.get(at, found), key=lambda each: each.margin)
         if self.needs_frames and best:
             answering = [
-                s for s in window if (a := answers.get(s.start)) and a.margin > _LEAST_MARGIN
+                s for s in window if (a := answers.get(s.start)) and a.margin > LEAST_MARGIN
             ]
             labelled = {s.start: s for s in (*best[:_MOST_LABELLED], *answering)}
             add_frames([replace(article, sentences=list(labelled.values()))])
@@ -127,23 +135,17 @@ class ReaderModel(RoleModel):
             for found in (search.relevance, search.closeness)
         )
         findings = Findings(relevance, closeness, answers, article.text)
+        promise = {at: search.promise(at) for at in relevance}
+        setting = Setting(search.keywords, search.structure, promise, search.size)
         sentences = _Sentence.of(article, asked)
         for each in sentences:
-            each.findings, each.roles = findings, self.needs_frames
+            each.findings, each.setting, each.roles = findings, setting, self.needs_frames
         tables = RoleTables(article, self.features, sentences, self.needs_frames)
-        spans = {
-            (s.passage, s.index): _bare(answer, article.text)
-            for s in ([] if _YES_OR_NO.match(asked.query.spelt) else window)
-            if (answer := answers.get(s.start)) and answer.margin > _LEAST_MARGIN
-        }
+        spans = usable_answers(article, answers, asked.query, search.structure)
         closest = (best[0].passage, best[0].index) if best else None
-        return Prepared(article, RoleInputs(tables), search.chances, copies, spans, closest)
+        companions = list(find_companions(article, search.structure, asked.query.index))
+        inputs = RoleInputs(tables)
+        return Prepared(article, inputs, search.chances, copies, spans, closest, companions)
 
     def worded(self, weighed: Weighed, score: float) -> Weighed:
         return plain_reasons(weighed, is_fact=score >= self.threshold.item())
-
-
-def _bare(answer: Answer, text: str) -> Answer:
-    """Without the punctuation that ends its clause."""
-    length = len(text[answer.start : answer.end].rstrip(".,;: "))
-    return answer._replace(end=answer.start + max(1, length))

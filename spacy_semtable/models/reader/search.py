@@ -8,15 +8,18 @@ from spacy.tokens import Doc
 
 from ...document.layout import Layout, Offsets
 from ...document.sections import Section
+from ...document.structure import Structure
 from ...document.tokens import text_of
 from ...encoder.embedder import Embedder, Embedding
 from ...encoder.pairs import Ranker
+from ...retrieve.keywords import Keywords
 from ...retrieve.lexical.paraphrase import is_settled
 from ...retrieve.lexical.shortlist import keep, keep_passages
 from ...retrieve.lexical.terms import Candidate
 from ...retrieve.meaning import closest_by_words
 from ...tables.article import Article
 from ...tables.lexical.context import QuestionContext
+from ...text.blocks import is_rule
 from ...text.sentences import leads_in
 from ...text.tidy import tidied
 from ..base import ShortlistSize
@@ -30,9 +33,11 @@ _BY_WORDS, _BY_MEANING, _BY_MEANING_AMONG_MANY = 6, 6, 12
 _MANY, _SURE, _SURE_OF_A_PAIR = 80, 4.0, 0.0
 _MOST_EMBEDDED = 150
 _TITLE_WEIGHT, _WORDS_WEIGHT = 0.5, 0.03  # in closeness, beside the sentence's own vector
+_KEYWORDS_WEIGHT = 0.015
 _OF_SECOND_HOP = 4
 _HOPELESS = 13.0  # how far a sentence's promise may lie behind the best
 _BEST = 4  # sentences whose sections are kept, besides those that the shortlist keeps
+_LONGEST_LEAD = 200
 _LONGEST = 1200  # characters, which fill the ranker's window
 
 
@@ -50,6 +55,8 @@ class Search:
         self._candidates = {each.section: Candidate(each) for each in sections}
         self._candidates |= {each.terms.section: each for each in self._ranked}
         self._many = sum(len(each.filled) for each in sections) >= _MANY
+        self.size = len(sections)
+        self.keywords, self.structure = Keywords(sections, self._query), Structure(text, layout)
         self._sections: dict[Offsets, Section] = {}
         self._embeddings: dict[int, Embedding] = {}
         self.drafts: dict[Offsets, float] = {}
@@ -84,12 +91,17 @@ class Search:
         asked = QuestionContext(self._query, weighed, self._first.lexicon, self._embeddings)
         return article, asked, drop_copies(article)
 
+    def promise(self, at: Offsets) -> float:
+        """Of a ranked sentence, on the scale of the ranker's logits."""
+        meaning = self.closeness.get(at, 0) + self._by_keywords(at)
+        return self.relevance[at] + 5 * self.drafts.get(at, 0) + 10 * meaning
+
+    def _by_keywords(self, at: Offsets) -> float:
+        return _KEYWORDS_WEIGHT * self.keywords.scores[self._sections[at]] * self._many
+
     def best(self) -> list[Offsets]:
         """The ranked sentences that could be facts, the most promising first."""
-
-        def promise(at: Offsets) -> float:
-            return self.relevance[at] + 5 * self.drafts.get(at, 0) + 10 * self.closeness.get(at, 0)
-
+        promise = self.promise
         found = sorted(self.relevance, key=promise, reverse=True)
         found = [at for at in found if self._text[at[1] - 1] != "?"] or found
         return [
@@ -97,6 +109,9 @@ class Search:
             for at in found
             if promise(at) > promise(found[0]) - _HOPELESS or self.drafts.get(at, 0) > 0.2
         ]
+
+    def _is_rule(self, at: Offsets) -> bool:
+        return is_rule(self._text[slice(*at)])
 
     def _article(self, kept: Sequence[Candidate]) -> Article:
         return Article.of(self._doc, self._text, self._layout, [c.terms.section for c in kept])
@@ -109,7 +124,8 @@ class Search:
         ):
             self._sections[sentence.offsets] = sentence.section
             self.drafts[sentence.offsets] = draft
-        self._rank(sorted(self.drafts, key=lambda at: -self.drafts[at])[:_BY_WORDS])
+        said = [at for at in self.drafts if not self._is_rule(at)]
+        self._rank(sorted(said, key=lambda at: -self.drafts[at])[:_BY_WORDS])
 
     def _by_meaning(self, embedder: Embedder | None) -> None:
         sections = [each.terms for each in self._candidates.values()]
@@ -121,10 +137,11 @@ class Search:
             distinct.setdefault((terms.place.title, self._text[slice(*at)]), at)
         known = {self._titled(at) for at in self.relevance}
         found = [at for at in distinct.values() if self._titled(at) not in known]
+        found = [at for at in found if not self._is_rule(at)]
         if embedder:
             self._measure_closeness(embedder, [*self.relevance, *found])
             prior = {at: _WORDS_WEIGHT * math.log(rank + 5) for rank, at in enumerate(found)}
-            found.sort(key=lambda at: prior[at] - self.closeness[at])
+            found.sort(key=lambda at: prior[at] - self.closeness[at] - self._by_keywords(at))
         self._rank(found[: _BY_MEANING_AMONG_MANY if self._many else _BY_MEANING])
 
     def _measure_closeness(self, embedder: Embedder, wanted: Sequence[Offsets]) -> None:
@@ -150,7 +167,11 @@ class Search:
 
     def _titled(self, at: Offsets) -> str:
         title = self._title(at)
-        sentence = tidied(self._text[at[0] : min(at[1], at[0] + _LONGEST)])
+        passage = self._sections[at].passage
+        sentence = self.structure.spelt_out(passage, at, _LONGEST).text
+        kind, lead = self.structure.part(passage, at)
+        if lead and kind != "table":
+            sentence = f"{tidied(self._text[slice(*lead)][-_LONGEST_LEAD:])} {sentence}"
         return f"{title}: {sentence}" if title else sentence
 
     def _rank(self, wanted: Sequence[Offsets]) -> None:
@@ -158,8 +179,8 @@ class Search:
         every = dict.fromkeys(wanted)
         for at in wanted:
             filled = self._candidates[self._sections[at]].terms.filled
-            if leads_in(self._text, at) and at != filled[-1]:
-                following = filled[filled.index(at) + 1]
+            after = (each for each in filled if each > at and not self._is_rule(each))
+            if leads_in(self._text, at) and (following := next(after, None)):
                 every[following], self._sections[following] = None, self._sections[at]
         new = [at for at in every if at not in self.relevance]
         scores = self._ranker.rank(self.question, list(map(self._titled, new)))

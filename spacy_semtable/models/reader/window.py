@@ -3,22 +3,36 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from ...document.layout import Offsets
+from ...document.structure import Structure
 from ...encoder.pairs import Answer, Reader
 from ...retrieve.lexical.terms import PRONOUNS
 from ...tables.article import Article, Sentence
 from ...text.sentences import leads_in
-from ...text.tidy import Tidy, tidied, tidy
+from ...text.tidy import Tidy, tidied
 from ...text.words import find_terms
 
 _CHARS, _LONGEST = 1000, 900  # of all the sentences, and of one
 _POINTERS = PRONOUNS | {"this", "these", "that", "those", "him", "them", "there", "such"}
 
 
-def choose_window(article: Article, best: Sequence[Sentence]) -> list[Sentence]:
+def _one_row_of_each(best: Sequence[Sentence], structure: Structure) -> list[Sentence]:
+    """The reader confuses the rows of a table."""
+    kept: dict[Offsets, Sentence] = {}
+    for sentence in best:
+        kind, header = structure.part(sentence.passage, sentence.offsets)
+        if kind != "header":
+            kept.setdefault(header if kind == "table" and header else sentence.offsets, sentence)
+    return list(kept.values())
+
+
+def choose_window(
+    article: Article, best: Sequence[Sentence], structure: Structure
+) -> list[Sentence]:
     """As many of the `best` as fit. One that points back comes with the sentence before it."""
     before = {b.start: a for a, b in pairwise(article.sentences) if a.section == b.section}
     chosen: dict[int, Sentence] = {}
-    for rank, sentence in enumerate(best):
+    for rank, sentence in enumerate(_one_row_of_each(best, structure)):
         wanted, previous = [sentence], before.get(sentence.start)
         opening = find_terms(article.text, sentence.start, min(sentence.end, sentence.start + 40))
         points_back = any(term.plain in _POINTERS for term in opening[:5])
@@ -41,7 +55,11 @@ def _as_typed_with_care(question: str) -> str:
 
 
 def read_window(
-    reader: Reader, question: str, article: Article, window: Sequence[Sentence]
+    reader: Reader,
+    question: str,
+    article: Article,
+    window: Sequence[Sentence],
+    structure: Structure,
 ) -> dict[int, Answer]:
     """Each sentence's best answer, in the Doc's characters, by where the sentence starts."""
     text, last_title, parts, pieces = "", None, [], list[Tidy]()
@@ -50,14 +68,12 @@ def read_window(
         if title and title != last_title:
             text += f"{tidied(title[:120])}. "
         last_title = title
-        pieces.append(
-            tidy(article.text, sentence.start, min(sentence.end, sentence.start + _LONGEST))
-        )
+        pieces.append(structure.spelt_out(sentence.passage, sentence.offsets, _LONGEST))
         parts.append((len(text), len(text) + len(pieces[-1].text)))
         text += f"{pieces[-1].text} "
     answers = reader.read(_as_typed_with_care(question), text.rstrip(), parts) if window else []
     return {
         sentence.start: Answer(piece.starts[a.start - at], piece.ends[a.end - at - 1], a.margin)
         for sentence, piece, (at, _), a in zip(window, pieces, parts, answers, strict=True)
-        if a is not None
+        if a is not None and piece.starts[a.start - at] < piece.ends[a.end - at - 1]
     }

@@ -6,11 +6,11 @@ The head's graph mirrors `Head`, and a test compares them. It is written directl
 
 from typing import Any
 
-import onnxruntime
 import torch
 from onnx import TensorProto
 from torch import Tensor, nn
 
+from ...encoder._runtime import onnxruntime
 from ...encoder.export import Graph, add_encoder
 from .layers import Head
 

@@ -1,10 +1,13 @@
 """The labeller's labels: roles, part-of-speech tags and rolesets, and which fit a word."""
 
+import math
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
+from ..names import ABSENT, themes
 from ..records import GoldSentence
 
 _ENDINGS = {
@@ -15,6 +18,8 @@ _ENDINGS = {
 _PARTICLE_REACH = 5
 # In a large corpus, a role with less than this share of the arguments cannot be learnt.
 _RAREST_ROLE = 1e-4
+# The roles that tell one sense from another: "be" without any is an auxiliary.
+_TELLING, _USAGE_WEIGHT = ("ARG0", "ARG1", "ARG2", "ARG3", "ARG4", "C-V", "ARGM-PRR"), 0.7
 
 
 def _lemmas(word: str) -> list[str]:
@@ -34,25 +39,39 @@ def _parts(roleset: str) -> list[str]:
 
 @dataclass(frozen=True)
 class Inventory:
-    """`rolesets` counts each one's training frames; `irregular` maps a form to its lemmas."""
+    """`rolesets` counts each one's training frames; `irregular` maps a form to its lemmas.
+
+    `usage` counts, of each roleset's frames, those that have each of the telling roles.
+    """
 
     roles: list[str]
     tags: list[str]
     rolesets: dict[str, int]
     irregular: dict[str, list[str]]
+    usage: dict[str, list[int]] = field(default_factory=dict)
 
     @classmethod
-    def collect(cls, sentences: Iterable[GoldSentence], known: Iterable[str] = ()) -> "Inventory":
+    def collect(
+        cls,
+        sentences: Iterable[GoldSentence],
+        known: Iterable[str] = (),
+        forms: Mapping[str, Sequence[str]] | None = None,
+    ) -> "Inventory":
+        """`known` rolesets and irregular `forms` serve for words that the sentences lack."""
         roles: Counter[str] = Counter()
         rolesets = Counter(dict.fromkeys(known, 0))
         tags: set[str] = set()
-        irregular = defaultdict(set)
+        usage: dict[str, list[int]] = {}
+        irregular = defaultdict(set, {form: set(lemmas) for form, lemmas in (forms or {}).items()})
         for sentence in sentences:
             tags.update(sentence.tags)
             for frame in sentence.frames:
                 roles.update(argument.role for argument in frame.arguments)
                 if frame.roleset:
                     rolesets[frame.roleset] += 1
+                    counts = usage.setdefault(frame.roleset, [0] * len(_TELLING))
+                    for i, role in enumerate(_TELLING):
+                        counts[i] += any(each.role == role for each in frame.arguments)
                     word, lemma = sentence.words[frame.start].lower(), _parts(frame.roleset)[0]
                     if lemma not in _lemmas(word):
                         irregular[word].add(lemma)
@@ -63,6 +82,7 @@ class Inventory:
             sorted(tags),
             dict(sorted(rolesets.items())),
             {word: sorted(lemmas) for word, lemmas in sorted(irregular.items())},
+            dict(sorted(usage.items())),
         )
 
     @cached_property
@@ -70,6 +90,25 @@ class Inventory:
         """The vector of each roleset seen in training. The others share row 0."""
         seen = (roleset for roleset, count in self.rolesets.items() if count)
         return {roleset: row for row, roleset in enumerate(seen, 1)}
+
+    @cached_property
+    def core(self) -> set[int]:
+        """The roles that a frame has once at most."""
+        return {i for i, role in enumerate(self.roles) if re.fullmatch(r"ARG\d", role)}
+
+    def choose(self, scores: Mapping[str, float], roles: Container[str]) -> str:
+        """The candidate that the network prefers, given how well each suits the frame's roles."""
+
+        def merit(roleset: str) -> float:
+            letters, total = themes().get(roleset, "").ljust(5, ABSENT)[:5], 0.0
+            allowed = [*(x != ABSENT for x in letters), "_" in roleset, roleset.endswith(".LV")]
+            counts = self.usage.get(roleset, [0] * len(_TELLING))
+            for role, count, fits in zip(_TELLING, counts, allowed, strict=True):
+                chance = (count + (1.0 if fits else 0.04)) / (self.rolesets.get(roleset, 0) + 2)
+                total += math.log(chance if role in roles else 1 - chance)
+            return scores[roleset] + _USAGE_WEIGHT * total
+
+        return max(scores, key=merit if self.usage and len(scores) > 1 else scores.__getitem__)
 
     @cached_property
     def _by_lemma(self) -> dict[str, list[tuple[str, list[str]]]]:

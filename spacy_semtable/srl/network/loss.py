@@ -13,7 +13,7 @@ from .batch import Predicates, make_predicates
 from .layers import Network
 from .spans import END, INSIDE, START, log_partition
 
-_IGNORE = -100
+_IGNORE, _NO_VERB = -100, -1
 _MOST_PIECES = 250
 
 
@@ -34,6 +34,11 @@ def trainable(sentence: GoldSentence, splitter: Pieces) -> GoldSentence:
     return GoldSentence(words, tags, frames, sentence.partial)
 
 
+def _unmarked_kind(tag: str) -> int:
+    """In a sentence that has frames for verbs only. One with tags lacks some of those too."""
+    return _NO_VERB if not tag else _IGNORE * (tag[:2] in ("VB", "NN", "JJ"))
+
+
 class GoldBatch:
     """A batch of gold sentences: the network's inputs, and the outputs it should give."""
 
@@ -49,8 +54,7 @@ class GoldBatch:
         heads, candidates = [], []
         for words, tags, frames, partial in sentences:
             first = len(self.kinds)
-            open_class = ("VB", "NN", "JJ")
-            self.kinds += [_IGNORE * (partial and (t[:2] in open_class or not t)) for t in tags]
+            self.kinds += [_unmarked_kind(tag) if partial else 0 for tag in tags]
             self.tags += [tag_ids.get(tag, _IGNORE) for tag in tags]
             for frame in frames:
                 heads.append(first + frame.start)
@@ -78,11 +82,13 @@ class GoldBatch:
                     gold[i, start:end, INSIDE, role] = 1
         total = log_partition(spans, blocked).sum() - (spans * spans.new_tensor(gold)).sum()
         for weight, predicted, wanted in (
-            (0.5, kinds, self.kinds),
+            (0.5, kinds, [_IGNORE if kind == _NO_VERB else kind for kind in self.kinds]),
             (0.2, tags, self.tags),
-            (0.5, senses, self.senses),
+            (1.0, senses, self.senses),
         ):
             target = torch.tensor(wanted, dtype=torch.int64, device=spans.device)
             total = total + weight * F.cross_entropy(predicted, target, reduction="sum")
+        no_verbs = kinds[[i for i, kind in enumerate(self.kinds) if kind == _NO_VERB]]
+        total = total - 0.5 * no_verbs.log_softmax(1)[:, [0, 2, 3]].logsumexp(1).sum()
         total = total / max(1, len(self.frames))
         return total.item(), torch.autograd.grad(total, leaves)

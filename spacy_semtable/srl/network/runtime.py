@@ -12,7 +12,7 @@ from ...encoder.pieces import Words, make_words
 from ..records import KINDS, Argument, FrameRecord
 from .batch import Predicates, make_predicates, windows
 from .layers import REACH, Network
-from .spans import best_spans
+from .spans import best_spans, without_repeats
 
 
 @dataclass
@@ -25,7 +25,7 @@ class _Job:
     owned: range
     given: Collection[int] | None
     predicates: list[tuple[int, str]] = field(default_factory=list)  # (word, kind)
-    rolesets: list[str] = field(default_factory=list)
+    rolesets: list[dict[str, float]] = field(default_factory=list)  # each candidate's score
     spans: np.ndarray | None = None  # (frames, words, 3, roles)
 
 
@@ -93,7 +93,8 @@ class Runtime:
     def _keep(
         jobs: list[_Job], spans: np.ndarray, fits: np.ndarray, names: list[list[str]]
     ) -> None:
-        rolesets = [options[best] for options, best in zip(names, fits.argmax(1), strict=True)]
+        pairs = zip(names, fits.tolist(), strict=True)
+        rolesets = [dict(zip(options, scores, strict=False)) for options, scores in pairs]
         first = 0
         for job in jobs:
             last = first + len(job.predicates)
@@ -131,7 +132,8 @@ class Runtime:
     def _decode(self, jobs: list[_Job], found: list[list[FrameRecord]]) -> None:
         if not jobs:
             return
-        roles = self.network.inventory.roles
+        inventory = self.network.inventory
+        roles, core = inventory.roles, inventory.core
         shape = sum(len(job.predicates) for job in jobs), len(jobs[0].words)
         scores, blocked = np.zeros((*shape, 3, len(roles)), "float32"), np.ones(shape, bool)
         row = 0
@@ -142,10 +144,12 @@ class Runtime:
                 blocked[row, : len(job.words)] = False
                 blocked[row, word] = True
                 row += 1
-        labellings = iter(best_spans(scores, blocked))
+        rows = zip(scores, blocked, best_spans(scores, blocked), strict=True)
+        labellings = (without_repeats(*row, core) for row in rows)
         for job in jobs:
             ends = [position + 1 for position in job.positions]
-            for (word, kind), roleset in zip(job.predicates, job.rolesets, strict=True):
+            for (word, kind), rolesets in zip(job.predicates, job.rolesets, strict=True):
                 arguments = tuple(Argument(roles[r], i, j) for r, i, j in next(labellings))
+                roleset = inventory.choose(rolesets, {each.role for each in arguments})
                 frame = FrameRecord(word, word + 1, roleset, kind, arguments)
                 found[job.sentence].append(frame.mapped(job.positions, ends))

@@ -5,6 +5,9 @@ Scores have the shape (frames, words, 3, roles). A span with role r over words i
 span scores 0. `blocked` (frames, words) marks words that no span may hold: predicates and padding.
 """
 
+from collections import Counter
+from collections.abc import Container
+
 import numpy as np
 import torch
 from torch import Tensor
@@ -53,3 +56,33 @@ def best_spans(scores: np.ndarray, blocked: np.ndarray) -> list[list[tuple[int, 
             t -= 1
         labellings.append(spans[::-1])
     return labellings
+
+
+Labelling = list[tuple[int, int, int]]
+
+
+def _total(scores: np.ndarray, spans: Labelling) -> float:
+    return sum(
+        scores[i, START, r] + scores[i:j, INSIDE, r].sum() + scores[j - 1, END, r]
+        for r, i, j in spans
+    )
+
+
+def without_repeats(
+    scores: np.ndarray, blocked: np.ndarray, spans: Labelling, unique: Container[int]
+) -> Labelling:
+    """One frame's labelling, changed as little as can be so that no `unique` role comes twice.
+
+    Each of a repeated role's spans is tried as its only one, which leaves the words of the others
+    free for other roles.
+    """
+    while repeated := [
+        r for r, n in Counter(r for r, _, _ in spans).items() if n > 1 and r in unique
+    ]:
+        starts = [start for role, start, _ in spans if role == repeated[0]]
+        options = np.repeat(scores[None], len(starts), 0)
+        options[:, :, START, repeated[0]] = _NEVER
+        options[range(len(starts)), starts, START, repeated[0]] = scores[starts, START, repeated[0]]
+        found = best_spans(options, np.repeat(blocked[None], len(starts), 0))
+        scores, spans = max(zip(options, found, strict=True), key=lambda pair: _total(*pair))
+    return spans

@@ -1,6 +1,5 @@
 """The labeller's safetensors format, whole or as an int8 change to its base encoder."""
 
-import json
 from dataclasses import asdict
 from typing import Any
 
@@ -8,12 +7,13 @@ import torch
 from thinc.api import get_torch_default_device
 
 from ..._stored import pack_tensors, unpack_tensors
-from ...encoder.loading import digest, load_base
+from ...encoder.loading import base_digest, digest, load_base
 from ...encoder.pieces import Pieces
+from ...encoder.tree import Tree
 from .inventory import Inventory
 from .layers import Network
 
-_FORMAT, _VERSION = "labeller", 1
+_FORMAT, _VERSION = "labeller", 2  # version 1 has no usage among its labels
 
 
 def _described(network: Network) -> dict[str, Any]:
@@ -23,7 +23,7 @@ def _described(network: Network) -> dict[str, Any]:
 def dump_whole(network: Network) -> bytes:
     """Everything that the labeller needs, so that it loads without a network."""
     meta = _described(network) | {
-        "config": json.loads(network.bert.config.to_json_string()),
+        "config": vars(network.bert.config),
         "tokenizer": network.pieces.json,
     }
     return pack_tensors(_FORMAT, _VERSION, network.state_dict(), meta)
@@ -49,20 +49,19 @@ def load_into(network: Network, data: bytes, encoder: str | None = None) -> Netw
     if "base" in meta:
         bert, pieces = load_base(encoder or meta["base"]["name"])
         base = {name: value.cpu() for name, value in bert.state_dict().items()}
-        if digest(base) != meta["base"]["sha256"]:
+        if base_digest(bert, pieces) != meta["base"]["sha256"]:
             raise ValueError(
                 f"The encoder '{encoder}' is not the one that these labeller weights were "
-                f"trained on: its hash differs. Use {meta['base']['name']}, or train with "
-                "pretrained = null."
+                f"trained on: its weights or its tokenizer differ. Use {meta['base']['name']}, or "
+                "train with pretrained = null."
             )
         for name, value in base.items():
             if (change := tensors.pop(f"change.{name}", None)) is not None:
                 value = value + change * tensors.pop(f"scale.{name}")
             tensors[f"bert.{name}"] = value
     else:
-        from transformers import BertConfig, BertModel
-
-        bert = BertModel(BertConfig(**meta["config"]), add_pooling_layer=False)
+        own = {name[5:]: value for name, value in tensors.items() if name.startswith("bert.")}
+        bert = Tree(meta["config"], own)
         pieces = Pieces(meta["tokenizer"])
     network.width, network.depth = meta["width"], meta["depth"]
     network.fill(bert, pieces, Inventory(**meta["labels"]))

@@ -8,8 +8,8 @@ from pathlib import Path
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
+from ..._progress import track
 from ..._stored import replacing
-from ...cli.common import track
 from ...data.questions import Question
 from ...document.layout import make_question_doc, read_layout
 from ...srl.labeller import Labeller

@@ -11,7 +11,7 @@ from spacy.util import minibatch
 from thinc.api import get_torch_default_device
 from torch.nn import functional as F
 
-from ...cli.common import track
+from ..._progress import track
 from ...data.questions import Question
 from .runs import Result, Run
 from .splits import Splits, sentence_keys

@@ -1,0 +1,1 @@
+"""Checking statements against passages: the `semtable_check` pipe, verdicts and differences."""

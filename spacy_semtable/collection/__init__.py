@@ -1,0 +1,1 @@
+"""Users' files, kept indexed and searched. It needs no model."""

@@ -1,0 +1,1 @@
+"""The index of a Library's passages, and its search."""

@@ -1,0 +1,1 @@
+"""The page and the routes of `semtable serve`. It needs the extra `serve`."""
