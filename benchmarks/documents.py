@@ -67,7 +67,8 @@ def main() -> None:
         silent = [not found for each, found in pairs if not each.quotes]
         size = np.mean([sum(len(text) for _, text in found) for found in results if found])
         print(
-            f"| {name} | {np.mean(hits):.0%} of {len(hits)} | {np.mean(silent):.0%} of {len(silent)} | {size:.0f} |"
+            f"| {name} | {np.mean(hits):.0%} of {len(hits)} "
+            f"| {np.mean(silent):.0%} of {len(silent)} | {size:.0f} |"
         )
 
 

@@ -59,7 +59,8 @@ def main() -> None:
         start, pairs = time.process_time(), [ends(split, each) for each in texts]
         f1 = 2 * sum(len(a & b) for a, b in pairs) / sum(len(a) + len(b) for a, b in pairs)
         print(
-            f"| {name} | {100 * f1:.1f} | {right} of {len(cases)} | {time.process_time() - start:.2f} s |"
+            f"| {name} | {100 * f1:.1f} | {right} of {len(cases)} "
+            f"| {time.process_time() - start:.2f} s |"
         )
 
 

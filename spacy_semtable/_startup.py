@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def importing() -> Iterator[None]:
-    """PyTorch and spaCy make a million objects and no garbage, which collecting would scan often."""
+    """PyTorch and spaCy make a million objects and no garbage, so collecting only costs time."""
     collecting = gc.isenabled()
     gc.disable()
     try:

@@ -172,7 +172,9 @@ class CheckingEngine(Engine):
     """Its pipeline checks claims: the model's own pipe if it has one, or else the shipped one."""
 
     def _load(self) -> Language:
-        config = {key: self._config[key] for key in ("encoder", "judge") if key in self._config}
+        config: dict[str, Any] = {
+            k: v for k, v in self._config.items() if k in {"encoder", "judge"}
+        }
         model, saved = self._model, self._model not in _SHIPPED
         if model.endswith(".safetensors"):
             if read_description(Path(model).expanduser().read_bytes())["format"] == "check":

@@ -176,7 +176,7 @@ class ClaimChecker(PartedPipe):
                 continue
             if not is_claim_doc(example.predicted):
                 raise ValueError(
-                    "The predicted Doc has lost its passages. Use the reader semtable.ClaimCorpus.v1."
+                    "The predicted Doc has lost its passages. Read with semtable.ClaimCorpus.v1."
                 )
             if id(self) not in (known := _TABLES.setdefault(example.reference, {})):
                 claims, compared = self._compare(example.predicted)

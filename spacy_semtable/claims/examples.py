@@ -22,7 +22,7 @@ LABELS = {
 
 
 def truths(gold: Gold, claims: Sequence[Line]) -> list[Truth | None]:
-    """A sentence without a fault is supported. Of several, with no faults given, nothing is known."""
+    """A sentence without a fault is supported. Several without any given faults are left out."""
     found: list[Truth | None] = []
     for claim in claims:
         marked = [any(i < w.end and w.start < j for i, j in gold.faults) for w in claim.words]

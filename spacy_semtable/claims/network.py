@@ -1,4 +1,4 @@
-"""The CNN that reads a claim's table: along its words for faults, and over its roles for a verdict."""
+"""The CNN over a claim's table. It finds the words at fault, and gives the verdict."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -70,7 +70,7 @@ class ClaimCNN(nn.Module):
         self.members = nn.ModuleList(_Member(width) for _ in range(members))
 
     def forward(self, batch: Sequence[Arrays], dropout: float = 0.0) -> Tensor:
-        """(members, claims, 3 + words): the verdicts' logits, then each word's of being at fault."""
+        """(members, claims, 3 + words): the verdicts' logits, then each word's for a fault."""
         inputs = [
             pad([each[name] for each in batch], fill).to(self.shift.device)
             for name, fill in (("cells", 0), ("columns", -1), ("scalars", 0))

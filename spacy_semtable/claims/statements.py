@@ -14,8 +14,10 @@ from ..text.words import Word, find_terms
 from .lines import LONGEST, Line
 
 _PLEASANTRY = re.compile(
-    r"(?i)\W*(?:(?:hi|hello|hey|dear|greetings|good (?:morning|afternoon|evening|day))\b(?: \S+){0,3}"
-    r"|(?:sure|certainly|of course|absolutely|ok|okay|yes|no|cheers|sincerely|goodbye|good luck|sorry"
+    r"(?i)\W*(?:(?:hi|hello|hey|dear|greetings|good (?:morning|afternoon|evening|day))\b"
+    r"(?: \S+){0,3}"
+    r"|(?:sure|certainly|of course|absolutely|ok|okay|yes|no|cheers|sincerely|goodbye"
+    r"|good luck|sorry"
     r"|(?:best|kind|warm)? ?(?:regards|wishes)(?:,(?: \w+){1,3})?|you['’]re welcome|no problem)"
     r"|(?:thanks|thank you|many thanks)\b(?! to\b)[^.;:]{0,60}|have a \w+ (?:day|week\w*|trip)"
     r"|(?:that['’]s a |that is a |what a )?(?:great|good|excellent) question"
@@ -46,7 +48,7 @@ def _is_claim(text: str, at: Offsets, last: bool) -> bool:
 
 
 def find_statements(text: str, layout: Layout) -> Iterator[tuple[Offsets, Tidy]]:
-    """Each claim as a model should read it. An item has its lead-in, and a row its columns' names."""
+    """Each claim as a model should read it: an item has its lead-in, and a row its header."""
     sentences = layout.question
     structure = Structure(text, Layout([], [PassageOffsets(0, sentences[-1][1], sentences)]))
     for at in sentences:

@@ -71,13 +71,16 @@ CHANNELS: list[Feature[Row]] = [
     Feature("name", "It is a name that the evidence lacks", lambda r: r.lacking * r.term.capital),
     Feature("unknown_name", "It is a name that all the sources lack",
             lambda r: r.lacking * r.term.capital * (not r.anywhere)),
-    Feature("quantity", "It is a number or date that is not borne out", lambda r: r.lacking * r.counted),
+    Feature("quantity", "It is a number or date that is not borne out",
+            lambda r: r.lacking * r.counted),
     Feature("unknown_quantity", "All the sources lack that",
             lambda r: r.lacking * r.counted * (not r.anywhere)),
     Feature("borne_out", "It is a number or date that is", lambda r: r.borne_out),
-    Feature("no_kin", "How far the nearest word is, by static vectors", lambda r: r.lacking * (1 - r.akin)),
+    Feature("no_kin", "How far the nearest word is, by static vectors",
+            lambda r: r.lacking * (1 - r.akin)),
     Feature("far", "How far it is, by the encoder's", lambda r: r.content * (1 - r.in_context)),
-    Feature("lacking_far", "That, where the evidence lacks it", lambda r: r.lacking * (1 - r.in_context)),
+    Feature("lacking_far", "That, where the evidence lacks it",
+            lambda r: r.lacking * (1 - r.in_context)),
     Feature("clause", "The judge's doubt of its clause", lambda r: r.content * r.part),
     *map(_conflict, KINDS),
 ]
@@ -202,7 +205,8 @@ def _mean_of(channel: str) -> Feature[Comparison]:
 
 # fmt: off
 SCALARS: list[Feature[Comparison]] = [
-    Feature("entailed", "The judge's odds that the evidence bears it out", lambda c: _odds(c.together, 0)),
+    Feature("entailed", "The judge's odds that the evidence bears it out",
+            lambda c: _odds(c.together, 0)),
     Feature("denied", "Its odds that the evidence denies it", lambda c: _odds(c.together, 1)),
     Feature("open", "Its odds that the evidence leaves it open", lambda c: _odds(c.together, 2)),
     Feature("surely_denied", "The chance of a denial", lambda c: math.exp(c.together[1])),
@@ -212,12 +216,15 @@ SCALARS: list[Feature[Comparison]] = [
     Feature("mean_clause", "The mean over its clauses", lambda c: float(np.mean(_clauses(c, 0)))),
     Feature("denied_clause", "The odds that a clause is denied", lambda c: max(_clauses(c, 1))),
     Feature("covered", "The share of it that the best sentence has", lambda c: c.picks[0].covers),
-    Feature("gathered", "The share that all the evidence has", lambda c: sum(p.gain for p in c.picks)),
-    Feature("closeness", "How close the best sentence is in meaning", lambda c: c.picks[0].closeness),
+    Feature("gathered", "The share that all the evidence has",
+            lambda c: sum(p.gain for p in c.picks)),
+    Feature("closeness", "How close the best sentence is in meaning",
+            lambda c: c.picks[0].closeness),
     Feature("spread", "How many sentences it rests on", lambda c: (len(c.picks) - 1) / 3),
     Feature("length", "How long it is", lambda c: math.log1p(len(c.claim.content)) / 3),
-    Feature("unread", "The part of the sources that is not evidence", lambda c: 1 - len(c.picks) / c.size),
+    Feature("unread", "The part of the sources that is not evidence",
+            lambda c: 1 - len(c.picks) / c.size),
     *map(_mean_of, ("lacking", "nowhere", "far", "paired")),
 ]
 # fmt: on
-FEATURE_NAMES = [each.name for each in (*CHANNELS, *SCALARS)]
+FEATURE_NAMES = [each.name for each in CHANNELS] + [each.name for each in SCALARS]

@@ -126,7 +126,7 @@ def make_record(
     supported, denied = score >= threshold, against > silent and on_topic
     stretches = [] if supported else list(_faults(c, faults, denied))[:_MOST_DIFFERENCES]
     cited = [conflict.source[0] for _, conflict in stretches if conflict]
-    facts, explained = [], {}
+    facts, explained = list[list[Any]](), {}
     for pick, line in zip(c.picks if on_topic or supported else (), c.evidence, strict=False):
         sentence = pick.sentence
         if (

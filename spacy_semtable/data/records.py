@@ -111,7 +111,7 @@ def _csv(path: Path) -> Iterator[Record]:
     for line, row in rows:
         if any(row[len(header) :]):
             raise ValueError(
-                f"{path}, line {line}: more cells than columns. Quote each that holds the separator."
+                f"{path}, line {line}: more cells than columns. Is a quotation mark missing?"
             )
         cells = zip(header, row, strict=False)
         yield {name: _cell(name, text) for name, text in cells if text or name == "answer"}, None

@@ -39,10 +39,10 @@ def with_companions(facts: Sequence[Fact]) -> dict[Fact, list[Fact]]:
     groups: dict[Fact, list[Fact]] = {}
     for fact in facts:
         anchor = fact
-        while (first := anchor.reasons[:1]) and first[0].table == "companion":
-            if first[0].linked not in by_key:
+        while brought := [r.linked for r in anchor.reasons if r.table == "companion"]:
+            if brought[0] not in by_key:
                 break
-            anchor = by_key[first[0].linked]
+            anchor = by_key[brought[0]]
         groups.setdefault(anchor, []).append(fact)
     return groups
 

@@ -41,7 +41,7 @@ def cite(doc: Doc) -> Citations:
         start = text.index(claim.text, at)
         cited.append(Cited(text[at:start], claim, [list(sources).index(key) + 1 for key in keys]))
         at = start + len(claim.text)
-    counts = Counter(each.claim.verdict for each in cited)
+    counts = Counter[str](each.claim.verdict for each in cited)
     said = ", ".join(f"{counts[v]} {v.replace('_', ' ')}" for v in _COLOURS if counts[v])
     rest = text[at : layout.question[-1][1]]
     return Citations(cited, rest, list(sources.values()), f"{said or 'The text makes no claims'}.")

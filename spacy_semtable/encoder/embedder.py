@@ -55,7 +55,8 @@ class Embedder(Locked):
                 else:
                     raise ValueError(
                         f"The encoder '{self.encoder}' is not the one that these weights were "
-                        f"trained with: its weights or its tokenizer differ. Use {self.base['name']}."
+                        f"trained with: its weights or its tokenizer differ. "
+                        f"Use {self.base['name']}."
                     )
             return self._loaded
 

@@ -74,7 +74,7 @@ class Judge(PairModel):
     _kinds = ("deberta-v2",)
 
     def _vocabulary(self, pieces: Any) -> list:
-        return [piece for piece, _ in pieces]
+        return sorted(dict(pieces))
 
     def _export(self, model: Any) -> Callable[[Encoding], np.ndarray]:
         session, config = _session(model), model.config

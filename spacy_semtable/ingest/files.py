@@ -3,7 +3,7 @@
 import os
 import stat
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -75,6 +75,7 @@ def find_files(roots: dict[str, str]) -> tuple[list[File], list[Skipped]]:
     """`roots` maps each given path to its real one. A file that is named is read, of any type."""
     inside = [os.path.join(real, "") for real in roots.values()]
     files, skipped = dict[str, File](), list[Skipped]()
+    found: Iterable[File | Skipped]
     for path, real in roots.items():
         try:
             found = _walk(path, real, inside) if os.path.isdir(real) else [_file(path, real)]

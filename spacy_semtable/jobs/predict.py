@@ -111,6 +111,6 @@ class Job:
                 WRITERS[self.format](sifted(rejects), output)
                 output.flush()
             rejected = f" Rejected: {counts['error']:,}, in {self.rejects}." * bool(counts["error"])
-            if not counts["facts"]:
+            if self.rejects and not counts["facts"]:
                 raise NothingDone(f"{self.source} holds no question that can be read.{rejected}")
         return f"Questions: {counts['facts']:,}.{rejected}"

@@ -15,7 +15,7 @@ from ..support.facts import answer_text
 
 _BATCH = 16
 
-# JSON with `record` (its number), `sum` and `id`, then `answer` and `facts`, or `error` and `input`.
+# JSON: `record` (its number), `sum` and `id`, then `answer` and `facts`, or `error` and `input`.
 Result = dict[str, Any]
 
 

@@ -17,7 +17,7 @@ from .records import KINDS, VERB, Argument, FrameRecord, pack_frames, unpack_fra
 
 _KEY, _VERSION = "semtable.frames", 2  # version 1 lies under this plain key
 # Followed by two offsets, it is a key that spaCy moves along when it cuts or joins Docs.
-_MOVING = ("._.", _KEY)
+_MOVING: Any = ("._.", _KEY)
 _COLUMNS = ("starts", "ends", "frames")
 
 
@@ -57,7 +57,7 @@ def _columns(rows: Iterable[tuple[int, int, str]], names: Names) -> dict[str, An
 
 
 def _keep(doc: Doc, stored: Mapping[str, Any] | None) -> None:
-    if doc.user_data.pop(own := (*_MOVING, 0, length_of(doc)), None) is None:
+    if doc.user_data.pop(own := _MOVING + (0, length_of(doc)), None) is None:
         for key in _keys(doc):
             del doc.user_data[key]
     if stored is not None:
@@ -77,7 +77,7 @@ def _inside(frames: Iterable[FrameRecord], length: int) -> list[FrameRecord]:
 def _stored(doc: Doc) -> Mapping[str, Any]:
     """Three columns for the sorted, disjoint ranges that were labelled, and role names."""
     length = length_of(doc)
-    if (stored := doc.user_data.get((*_MOVING, 0, length))) is not None:
+    if (stored := doc.user_data.get(_MOVING + (0, length))) is not None:
         check_version("a Doc's frames", stored.get("version"), _VERSION)
         return stored
     # The Doc is from an earlier release, or was cut from a longer one or joined from several.

@@ -14,7 +14,8 @@ from .._stored import SHIPPED
 Names = Mapping[str, Mapping[str, str]]  # roleset -> role -> name
 
 _GENERAL = {
-    "V": "action", "ARG0": "agent", "ARG1": "thing affected", "ARG4": "end point", "ARG5": "direction",
+    "V": "action", "ARG0": "agent", "ARG1": "thing affected", "ARG4": "end point",
+    "ARG5": "direction",
     "ARGM-TMP": "time", "ARGM-LOC": "place", "ARGM-MNR": "manner", "ARGM-CAU": "cause",
     "ARGM-PRP": "purpose", "ARGM-PNC": "purpose", "ARGM-DIR": "direction", "ARGM-GOL": "goal",
     "ARGM-EXT": "extent", "ARGM-NEG": "negation", "ARGM-MOD": "modal verb",
@@ -74,6 +75,14 @@ def _with_ending(lemma: str, ending: str) -> str:
 def agent_noun(lemma: str) -> str:
     latin = lemma.endswith(("ate", "ct", "edit", "visit", "invent", "govern", "vise"))
     return _with_ending(lemma, "or" if latin else "er")
+
+
+def gerund(lemma: str) -> str:
+    return (
+        f"{lemma}ing"
+        if lemma.endswith(("y", "ee")) or lemma == "be"
+        else _with_ending(lemma, "ing")
+    )
 
 
 def participle_phrase(lemma: str, particles: list[str]) -> str:

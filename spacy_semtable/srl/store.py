@@ -24,7 +24,7 @@ COMMIT;
 
 
 # The shipped labeller also takes the frames that its forerunners stored.
-_EARLIER = {"NEWFP": ("58fbf3d75274ea8e6be8d6468b625ca8",)}
+_EARLIER = {"658f8d8b5b3d45de8c7529c2fea1b279": ("58fbf3d75274ea8e6be8d6468b625ca8",)}
 
 
 def _hash(*parts: str) -> bytes:

@@ -38,7 +38,9 @@ def add_companions(
         weight = math.log(score / (1 - score)) - before["bias"]
         weight -= sum(reason[0] for reason in before["reasons"])
         said = line.format(quoted(article.text[start:end]))
-        first = [weight, "companion", said, None, None, None, (start, end), (p, i), ()]
-        return {"bias": before["bias"], "reasons": [first, *before["reasons"]]}
+        first: list[Any] = [weight, "companion", said, None, None, None, (start, end), (p, i), ()]
+        reasons = sorted([first, *before["reasons"]], key=lambda reason: -abs(reason[0]))
+        reasons.insert(0, reasons.pop(max(range(len(reasons)), key=lambda i: reasons[i][0])))
+        return {"bias": before["bias"], "reasons": reasons}
 
     return Lazy({key: row for row, key in enumerate(keys)}, explain) if causes else explained

@@ -10,8 +10,10 @@ _SMALL = (
 ).split()
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
 _ORDINALS = "second third fourth fifth sixth seventh eighth ninth tenth".split()
-_VALUES = {w: i for i, w in enumerate(_SMALL)} | {w: 10 * i for i, w in enumerate(_TENS, 2)}
-_VALUES |= {w: i for i, w in enumerate(_ORDINALS, 2)} | {"half": 0.5, "a": 1, "an": 1}  # type: ignore[dict-item]
+_VALUES: dict[str, float] = {w: i for i, w in enumerate(_SMALL)} | {
+    w: 10 * i for i, w in enumerate(_TENS, 2)
+}
+_VALUES |= {w: i for i, w in enumerate(_ORDINALS, 2)} | {"half": 0.5, "a": 1, "an": 1}
 _SCALES = {
     "dozen": 12,
     "hundred": 100,
@@ -23,12 +25,13 @@ _SCALES = {
 _SHORT_SCALES = {"k": 1e3, "m": 1e6, "bn": 1e9, "b": 1e9}  # of money
 # For each kind: a size, and the names of that unit.
 _KINDS = {
-    "length": "0.001 mm millimetre,0.01 cm centimetre,1 m metre,1000 km kilometre,0.0254 inch inches,"
-    "0.3048 ft foot feet,0.9144 yard,1609.34 mi mile",
-    "mass": "0.001 mg milligram,1 g gram,1000 kg kilo kilogram,1e6 tonne ton,453.6 lb lbs,28.35 oz ounce",
+    "length": "0.001 mm millimetre,0.01 cm centimetre,1 m metre,1000 km kilometre,"
+    "0.0254 inch inches,0.3048 ft foot feet,0.9144 yard,1609.34 mi mile",
+    "mass": "0.001 mg milligram,1 g gram,1000 kg kilo kilogram,1e6 tonne ton,"
+    "453.6 lb lbs,28.35 oz ounce",
     "volume": "0.001 ml millilitre,1 l litre,3.785 gallon",
-    "time": "0.001 ms millisecond,1 s sec second,60 min minute,3600 h hr hour,86400 day,604800 week,"
-    "1209600 fortnight,2629800 month,31557600 year,315576000 decade",
+    "time": "0.001 ms millisecond,1 s sec second,60 min minute,3600 h hr hour,86400 day,"
+    "604800 week,1209600 fortnight,2629800 month,31557600 year,315576000 decade",
     "data": "1e3 kb kilobyte,1e6 mb megabyte,1e9 gb gigabyte,1e12 tb terabyte",
     "power": "1 w watt,1e3 kw kilowatt,1e6 mw megawatt",
     "share": "1 % percent pct",
@@ -159,7 +162,7 @@ def comparable(one: Quantity, other: Quantity) -> bool:
 
 
 def agreement(claimed: Quantity, given: Quantity) -> float:
-    """1 if `given` bears it out, 0 if not, and between for a date that says less than is claimed."""
+    """1 if `given` bears it out, 0 if not, and between for a date that says less."""
     if "date" in (claimed.kind, given.kind):
         if claimed.kind != given.kind:
             return float(

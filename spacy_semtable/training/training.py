@@ -48,6 +48,8 @@ def fit(
         steps = workflow["epochs"] * math.ceil(sum(1 for _ in lines) / training["batcher"]["size"])
     training.update(max_steps=steps, eval_frequency=math.ceil(steps / 3))
     schedule = training["optimizer"]["learn_rate"]
+    if "total_steps" in schedule:
+        schedule["total_steps"] = steps
     if "warmup_steps" in schedule:
         schedule["warmup_steps"] = min(schedule["warmup_steps"], steps // 10)
     nlp = init_nlp(config, use_gpu=gpu)
@@ -97,7 +99,10 @@ def train_config(
     """`spacy train`, for a config of one pipe. `data` holds train.jsonl and dev.jsonl."""
     (pipe,) = load_config(config)["nlp"]["pipeline"]
     overrides: dict[str, Any] = {f"components.{pipe}.encoder": encoder}
-    overrides |= {"training.max_steps": steps} if steps else {}
+    if steps:
+        overrides |= dict.fromkeys(
+            ["training.max_steps", "training.optimizer.learn_rate.total_steps"], steps
+        )
     overrides |= {f"paths.{s}": str(Path(data, f"{s}.jsonl")) for s in ("train", "dev") if data}
     spacy_train(config, output, use_gpu=gpu, overrides=overrides)
 

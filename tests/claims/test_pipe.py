@@ -81,10 +81,20 @@ def test_the_workflow_packages_a_pipeline_that_runs_offline(new_project, run_off
 def test_the_judge_agrees_with_transformers(count):
     torch.manual_seed(0)
     config = DebertaV2Config(
-        vocab_size=50, hidden_size=32, intermediate_size=48, num_attention_heads=2, num_hidden_layers=2,
-        relative_attention=True, position_buckets=16, max_position_embeddings=400, share_att_key=True,
-        pos_att_type=["p2c", "c2p"], norm_rel_ebd="layer_norm", position_biased_input=False, initializer_range=0.2,
-    )  # fmt: skip
+        vocab_size=50,
+        hidden_size=32,
+        intermediate_size=48,
+        num_attention_heads=2,
+        num_hidden_layers=2,
+        relative_attention=True,
+        position_buckets=16,
+        max_position_embeddings=400,
+        share_att_key=True,
+        pos_att_type=["p2c", "c2p"],
+        norm_rel_ebd="layer_norm",
+        position_biased_input=False,
+        initializer_range=0.2,
+    )
     model, ids = DebertaV2Model(config).eval(), torch.randint(50, (count,))
     pieces = type("Pieces", (), {"ids": ids.tolist(), "__len__": lambda self: count})()
     assert Judge("")._export(model)(pieces) == pytest.approx(

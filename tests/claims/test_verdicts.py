@@ -9,13 +9,15 @@ from spacy_semtable import make_claim_doc
 PASSAGES = [
     {
         "title": "Skerrow Lighthouse",
-        "text": "Hedda Marchbank designed the lighthouse. It was first lit in 1874. The causeway is 3,000 metres long.",
+        "text": "Hedda Marchbank designed the lighthouse. It was first lit in 1874. "
+        "The causeway is 3,000 metres long.",
     },
     {
         "title": "Hedda Marchbank",
         "text": "Hedda Marchbank was born in Annerby on 3 May 1821. She never married.",
     },
-    "Orvik bought the ferry line from Lund. Visitors may climb the tower. Dogs are not allowed inside.",
+    "Orvik bought the ferry line from Lund. "
+    "Visitors may climb the tower. Dogs are not allowed inside.",
     "| Ticket | Price |\n|---|---|\n| Adult | £9 |\n| Child | £4 |",
 ]
 
@@ -98,7 +100,8 @@ def test_a_pronoun_takes_its_meaning_from_the_text_before(check):
 
 def test_greetings_questions_headings_and_code_are_no_claims(check):
     text = (
-        "  Hello there! Great question.\n\n## The tower\n\nCan you climb it? Here is what I found:\n"
+        "  Hello there! Great question.\n\n## The tower\n\nCan you climb it? "
+        "Here is what I found:\n"
         "- Visitors may climb the tower [1].\n\n```\nclimb --now\n```\n\nI hope this helps! Thanks."
     )
     (claim,) = check(text)

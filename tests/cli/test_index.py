@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 import pytest
-from spacy_semtable.ingest.texts import read_texts
 
+from spacy_semtable import Library
 from spacy_semtable.srl.labeller import Labeller
 
 BRIDGE = {
@@ -30,7 +30,10 @@ def inputs(semtable):
 def test_a_store_grows_and_gives_the_same_facts_without_labelling(semtable, monkeypatch):
     assert "Sentences: 6. New in s: 6." in semtable("index bridge.jsonl -o s")[2]
     assert "Sentences: 9. New in s: 3." in semtable("index bridge.jsonl notes -o s")[2]
-    mill = {"question": "Who built the mill?", "passages": read_texts([Path("notes")])}
+    mill = {
+        "question": "Who built the mill?",
+        "passages": Library("notes", cache=False).search("mill", 99),
+    }
     Path("both.jsonl").write_text(f"{json.dumps(BRIDGE)}\n{json.dumps(mill)}")
     status, expected, _ = semtable("predict both.jsonl --threshold 0 --reasons")
     labelled, label = [], Labeller.label_spans

@@ -7,6 +7,7 @@ from pathlib import Path
 import pyarrow
 import pyarrow.parquet
 import pytest
+from filelock import FileLock
 
 from spacy_semtable import engine
 from spacy_semtable.jobs import worker
@@ -203,10 +204,8 @@ def test_resuming_nothing_or_a_finished_job(predict):
 
 
 def test_two_jobs_cannot_share_an_output(predict):
-    fcntl = pytest.importorskip("fcntl")
     write([question(1)])
-    with open("out.partial", "w") as held:
-        fcntl.flock(held, fcntl.LOCK_EX)
+    with FileLock(".out.partial.lock"):
         assert "Another job is writing out.partial" in predict("in.jsonl -o out")[0]
 
 

@@ -41,7 +41,7 @@ def test_frames_have_rolesets_names_and_the_files_offsets(srl, monkeypatch):
             "roleset": "eat.01",
             "kind": "verb",
             "arguments": [
-                {"role": "ARG0", "name": "eater", "text": "Tom", "start_char": 10, "end_char": 13},
+                {"role": "ARG0", "name": "agent", "text": "Tom", "start_char": 10, "end_char": 13},
                 {"role": "ARG1", "name": "thing eaten", "text": "bread"}
                 | {"start_char": 20, "end_char": 25},
             ],
@@ -64,7 +64,7 @@ def test_a_saved_pipeline_needs_no_encoder_and_takes_settings(srl):
     Path("names.json").write_text('{"eat.01": {"roles": {"ARG1": "meal"}}}')
     settings = "--encoder absent --predicates all --rolesets names.json"
     _, (first, second) = srl("in.txt", "--model", "saved", *settings.split())
-    assert [each["name"] for each in first["frames"][0]["arguments"]] == ["eater", "meal"]
+    assert [each["name"] for each in first["frames"][0]["arguments"]] == ["agent", "meal"]
     assert "noun" in {frame["kind"] for frame in second["frames"]}
 
 
@@ -78,7 +78,7 @@ def test_no_text_gives_no_lines(srl, text):
     ("arguments", "message"),
     [
         ("absent.txt", "absent.txt: No such file"),
-        ("latin.txt -o in.txt", "latin.txt is not UTF-8"),
+        ("tool -o in.txt", "tool: it is not text"),
         ("in.txt -o in.txt", "would overwrite in.txt"),
         ("in.txt --model fast", "has no role labeller"),
         ("in.txt --model absent", "There is no model 'absent'"),
@@ -86,6 +86,6 @@ def test_no_text_gives_no_lines(srl, text):
     ],
 )
 def test_mistakes(srl, arguments, message):
-    Path("latin.txt").write_bytes("Café".encode("latin-1"))
+    Path("tool").write_bytes(b"\x7fELF\0")
     assert message in srl(*arguments.split())[0]
     assert Path("in.txt").read_text() == "Tom eats bread.\n"

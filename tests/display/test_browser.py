@@ -6,6 +6,7 @@ import pytest
 
 from spacy_semtable import explain, render
 from spacy_semtable.display.errors import Mistake, render_errors
+from spacy_semtable.support.scorer import outcome
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="chromium is not on PATH")
@@ -132,8 +133,8 @@ def test_errors_show_scores_by_type_and_mark_mistakes(show, bridge):
     scores = {"f1": 0.5, "em": 0, "precision": 0.25, "recall": 1, "accuracy": 0.875}
     summary = {"all": scores | {"questions": 1200}, "<bridge>": scores | {"questions": 7}}
     mistakes = [
-        Mistake("q1", "<bridge>", bridge, frozenset({(2, 0), (1, 0), (-1, 4)})),
-        Mistake("q2", None, bridge, frozenset()),
+        Mistake("q1", "<bridge>", bridge, frozenset({(2, 0), (1, 0), (-1, 4)}), 2, 1),
+        Mistake("q2", None, bridge, frozenset(), 1, 1),
     ]
     page = show(render_errors(summary, mistakes, 70))
     row = page.locator(".scores tr").nth(2).inner_text().split()
@@ -143,3 +144,36 @@ def test_errors_show_scores_by_type_and_mark_mistakes(show, bridge):
     assert page.locator(".sentence.wrong:visible").get_attribute("data-key") == "0:0"
     page.locator(".sentence.missed").click()
     assert "A gold fact, but left out" in page.locator(PANEL).text_content()
+
+
+def test_markdown_marks_are_hidden_and_words_still_light_up(show, ask):
+    text = "The **Orla Bridge** was [designed](https://example.org/x) by `Ines Valk`."
+    page = show(render(ask("Who designs bridges?", [text], "default")))
+    assert page.inner_text(".current") == "The Orla Bridge was designed by Ines Valk."
+    assert not {"*", "`"} & set(page.inner_text("main"))
+    # The chain shows the sentence's own words, and not the question's.
+    assert {"designs", "bridges"}.isdisjoint(page.locator(".link q").all_text_contents())
+    page.locator(".link").hover()
+    assert lit(page, ".current") == page.locator(".link q").all_text_contents() != []
+
+
+def test_the_page_explains_itself_and_can_be_read_on_a_phone(show, bridge):
+    page = show(render(bridge), 360)
+    assert "The cut-off for a fact is a score of 0." in page.inner_text("main")
+    page.click("text=How to read this page")
+    assert "ARG0 is" in page.inner_text("main") and "The shortlist is" in page.inner_text("main")
+    sizes = page.evaluate(
+        "[...document.querySelectorAll('main *')].map((e) => parseFloat(getComputedStyle(e).fontSize))"
+    )
+    assert min(sizes) >= 14
+
+
+def test_the_errors_count_every_missed_fact_and_the_chain_marks_wrong_ones(show, bridge):
+    gold = frozenset({(2, 0), (2, 902), (-1, 0)})
+    found = outcome(bridge, gold, False)
+    mistake = Mistake("a", None, bridge, gold, len(found.gold - found.predicted), 1)
+    page = show(render_errors({}, [mistake], 1))
+    assert "2 missed" in page.inner_text(".mistake > summary")
+    assert page.locator(".chain .fact:has(.wrong) p").all_text_contents() == [
+        "Ines Valk is an engineer who was born in Tartu."
+    ]

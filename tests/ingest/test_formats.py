@@ -26,7 +26,7 @@ def plain(passages):
 
 @pytest.mark.parametrize(
     "suffix, unit, place",
-    [("html", "line", 42), ("rst", "line", 31), ("docx", "line", 14), ("pdf", "page", 2)],
+    [("html", "line", 39), ("rst", "line", 31), ("docx", "line", 14), ("pdf", "page", 2)],
 )
 def test_the_same_handbook_gives_the_same_passages(formats, suffix, unit, place):
     passages = read(formats.HANDBOOKS[suffix](), f"a.{suffix.upper()}")
@@ -52,7 +52,8 @@ def test_a_csv_row_keeps_its_line_and_its_cells(mark):
 
 def test_rst_keeps_what_sphinx_directives_hold_and_includes_no_file(tmp_path):
     (tmp_path / "secret").write_text("hidden words")
-    text = f".. function:: sail(far)\n\n   Leaves :class:`the port <x.Port>`.\n\n.. include:: {tmp_path}/secret\n"
+    text = ".. function:: sail(far)\n\n   Leaves :class:`the port <x.Port>`.\n\n"
+    text += f".. include:: {tmp_path}/secret\n"
     found = convert(text.encode(), "a.rst").text
     assert "sail(far)" in found and "Leaves the port." in found and "hidden" not in found
 

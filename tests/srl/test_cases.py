@@ -126,11 +126,17 @@ def test_no_core_role_comes_twice_whatever_the_scores(seed):
 @pytest.mark.parametrize(
     "roleset, role, name",
     [
-        ("give.01", "ARG2", "recipient"), ("raise.01", "ARG2", "amount"), ("live.01", "ARG0", "agent"),
-        ("specialize.01", "ARG0", "agent"), ("bear.01", "ARG0", "agent"), ("buy.01", "ARG0", "buyer"),
-        ("buy.01", "C-ARG1", "thing bought"), ("zorb.01", "ARG0", "agent"), (None, "ARG2", "detail"),
+        ("give.01", "ARG2", "recipient"),
+        ("raise.01", "ARG2", "amount"),
+        ("live.01", "ARG0", "agent"),
+        ("specialize.01", "ARG0", "agent"),
+        ("bear.01", "ARG0", "agent"),
+        ("buy.01", "ARG0", "buyer"),
+        ("buy.01", "C-ARG1", "thing bought"),
+        ("zorb.01", "ARG0", "agent"),
+        (None, "ARG2", "detail"),
     ],
-)  # fmt: skip
+)
 def test_role_names_are_real_words(roleset, role, name):
     assert role_name(roleset, role, {}) == name
 

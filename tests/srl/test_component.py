@@ -48,7 +48,6 @@ def test_it_splits_sentences_where_none_are_set(srl_nlp):
     assert [len(sentence._.srl_frames) for sentence in doc.sents] == [1, 0, 1]
 
 
-@pytest.mark.xfail(strict=True, reason="The labeller reads a verb that ends a sentence as a noun.")
 def test_it_finds_verbs_without_an_object(srl_nlp):
     doc = srl_nlp("Dr. Valk sails. Green paint.\n- Ada sings")
     assert [len(sentence._.srl_frames) for sentence in doc.sents] == [1, 0, 1]
@@ -148,7 +147,7 @@ def test_a_bad_setting_is_named(build, config, message):
 
 
 def test_another_base_encoder_is_refused(build, toy_encoder):
-    with pytest.raises(ValueError, match="its hash differs"):
+    with pytest.raises(ValueError, match="its weights or its tokenizer differ"):
         build("semtable_srl", encoder=toy_encoder)("Tom sails.")
 
 

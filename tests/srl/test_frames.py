@@ -111,18 +111,18 @@ def test_a_frame_of_another_sentence_is_refused(doc):
     [
         ("design.01", "ARG0", "designer"),
         ("design.01", "R-ARG1", "thing designed"),
-        ("run.01", "ARG0", "runner"),
+        ("run.01", "ARG0", "agent"),
         ("carry.01", "ARG1", "thing carried"),
         ("direct.01", "ARG0", "director"),
         ("write.01", "C-ARG1", "thing written"),
         ("set_up.03", "ARG1", "thing set up"),
         ("sell.01", "ARGM-TMP", "time"),
-        (None, "ARG0", "doer"),
-        ("fly.01", "ARG0", "flier"),
-        ("see.01", "ARG0", "seer"),
+        (None, "ARG0", "agent"),
+        ("fly.01", "ARG0", "agent"),
+        ("see.01", "ARG0", "agent"),
     ],
 )
-def test_role_names_made_by_rule(roleset, role, name):
+def test_plain_role_names(roleset, role, name):
     assert role_name(roleset, role, {}) == name
 
 

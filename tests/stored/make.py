@@ -23,9 +23,13 @@ from transformers import (
     BertForSequenceClassification,
     BertModel,
     BertTokenizer,
+    DebertaV2Config,
+    DebertaV2ForSequenceClassification,
 )
 
-from spacy_semtable import cli, make_question_doc
+from spacy_semtable import cli, make_claim_doc, make_question_doc
+from spacy_semtable.document.places import write_places
+from spacy_semtable.encoder.judge import OUTCOMES
 from spacy_semtable.srl import Frame
 from spacy_semtable.srl.network.weights import dump_change
 
@@ -127,6 +131,38 @@ def ask(nlp):
     return nlp(make_question_doc(nlp, QUESTION, PASSAGES))
 
 
+def check(nlp):
+    return nlp(make_claim_doc(nlp, "Ada sold bridges.", PASSAGES))
+
+
+def write_checker():
+    config = DebertaV2Config(
+        **BERT | {"max_position_embeddings": 512},
+        pooler_hidden_size=8,
+        label2id={name: i for i, name in enumerate(OUTCOMES)},
+        id2label=dict(enumerate(OUTCOMES)),
+        relative_attention=True,
+        position_buckets=8,
+        share_att_key=True,
+        pos_att_type=["p2c", "c2p"],
+        norm_rel_ebd="layer_norm",
+        position_biased_input=False,
+    )
+    with tempfile.TemporaryDirectory(dir=".") as scratch:
+        DebertaV2ForSequenceClassification(config).save_pretrained(
+            folder := Path(scratch).rename("judge")
+        )
+        BertTokenizer.from_pretrained("encoder").save_pretrained(folder)
+        parts = {"labeller": "labeller.safetensors", "encoder": "encoder", "judge": "judge"}
+        nlp = pipeline("semtable_check", pretrained=None, model={"width": 2, "members": 1}, **parts)
+        nlp.initialize(list)
+        doc = check(save(nlp, "check"))
+        folder.rename(scratch)
+    write_places(doc, [("page", [3]), ("line", [5])])
+    DocBin(store_user_data=True, docs=[doc]).to_disk("claims.spacy")
+    Path("claims.json").write_text(json.dumps([claim.to_dict(True) for claim in doc._.claims]))
+
+
 def semtable(*arguments):
     cli._app(arguments, standalone_mode=False)
 
@@ -156,6 +192,7 @@ def main():
         labeller.network = labelling.get_pipe("semtable_srl")._labeller.network
         pipelines["allennlp"] = save(nlp, "allennlp")
         folder.rename(scratch)
+    write_checker()
     docs = {name: ask(nlp) for name, nlp in pipelines.items()}
     DocBin(store_user_data=True, docs=docs.values()).to_disk("docs.spacy")
     Path("expected.json").write_text(json.dumps({name: read(doc) for name, doc in docs.items()}))

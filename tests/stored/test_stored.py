@@ -70,3 +70,13 @@ def test_an_unfinished_job_is_resumed(expected, capsys):
     assert "Resumed after record 1." in capsys.readouterr().err
     (fact,) = json.loads(Path("facts.jsonl").read_bytes())["facts"]
     assert fact | {"reasons": 0} == expected["roles"]["facts"][0] | {"reasons": 0}
+
+
+@pytest.mark.parametrize("sample", sorted(HERE.glob("v*/claims.json")), ids=lambda p: p.parent.name)
+def test_claims_and_their_pipeline(sample):
+    (wanted,), nlp = json.loads(sample.read_bytes()), spacy.load(sample.with_name("check"))
+    (doc,) = DocBin().from_disk(sample.with_name("claims.spacy")).get_docs(nlp.vocab)
+    assert [claim.to_dict(True) for claim in doc._.claims] == [wanted]
+    (claim,) = runpy.run_path(str(HERE / "make.py"))["check"](nlp)._.claims
+    assert claim.score == pytest.approx(wanted["score"], abs=0.02)
+    assert [fact.text for fact in claim.facts] == [fact["text"] for fact in wanted["facts"]] != []

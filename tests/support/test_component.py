@@ -135,7 +135,11 @@ def test_fast_loads_no_encoder(build, answer, single, tmp_path):
     doc = answer(nlp, *single, min_facts=1)
     assert doc._.supporting_facts[0].reasons and doc._.srl_frames == []
     nlp.to_disk(tmp_path)
-    assert [path.name for path in (tmp_path / "semtable_support").iterdir()] == ["support"]
+    assert {path.name for path in (tmp_path / "semtable_support").iterdir()} == {
+        "support",
+        "NOTICE",
+    }
+    assert "CC BY-SA 4.0" in (tmp_path / "semtable_support/NOTICE").read_text("utf-8")
 
 
 def test_predict_leaves_docs_untouched(shipped, orla):

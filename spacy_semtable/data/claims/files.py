@@ -28,7 +28,7 @@ class LabelledClaim(NamedTuple):
 def edits(text: str, before: str) -> list[Offsets]:
     """The words that an edit put in. Where it took some out, the words on either side."""
     own, old = (list(re.finditer(r"\w+", each)) for each in (text, before))
-    matcher = SequenceMatcher(None, *([m[0] for m in each] for each in (own, old)), autojunk=False)
+    matcher = SequenceMatcher(None, [m[0] for m in own], [m[0] for m in old], autojunk=False)
     changed = ((i, j) for tag, i, j, _, _ in matcher.get_opcodes() if tag != "equal")
     stretches = (own[i:j] or own[max(0, i - 1) : i + 1] for i, j in changed)
     return [(words[0].start(), words[-1].end()) for words in stretches if words]

@@ -46,7 +46,7 @@ TRAINING = Wording(
         "Tenants/repaint the hall", "Visitors/wear a badge", "Members/vote by post",
         "Drivers/use the north gate", "Students/submit a draft", "Suppliers/invoice monthly",
     ],
-    ["{a} is based in {town}.", "The head office of {a} is in {town}.", "{a} has its seat in {town}."],
+    ["{a} is based in {town}.", "The seat of {a} is in {town}.", "{a} has its seat in {town}."],
     "Oslo Leeds Porto Graz Cork Ghent Dunmarrow Ellwick",
 )  # fmt: skip
 TESTING = Wording(
@@ -55,14 +55,15 @@ TESTING = Wording(
     ["{a} never {past} {b}.", "{b} has not been {done} by {a}.", "{a} didn't {base} {b}."],
     [
         ("metres cm 100", ["The mast of {a} stands {n} tall.", "{a} has a mast {n} in height."]),
-        ("years months 12", ["{a} guarantees its pumps for {n}.", "Pumps from {a} carry a guarantee of {n}."]),
+        ("years months 12", ["{a} guarantees pumps for {n}.", "{a} pumps get a guarantee of {n}."]),
         ("litres ml 1000", ["The tank made by {a} holds {n}.", "{a} makes a tank that holds {n}."]),
         ("euros euros 1", ["{a} charges {n} for delivery.", "Delivery by {a} costs {n}."]),
     ],
     ["The ferry line of {a} was launched {d}.", "{a} launched a ferry line {d}."],
     ["{who} are required to {what}.", "Under the rules, {who} must always {what}."],
     ["{who} are permitted to {what}.", "If they wish, {who} may {what}."],
-    ["Guests/leave a deposit", "Pilots/file a report", "Borrowers/insure the boat", "Nurses/work nights"],
+    ["Guests/leave a deposit", "Pilots/file a report",
+     "Borrowers/insure the boat", "Nurses/work nights"],
     ["{a} started out in {town}.", "It was in {town} that {a} started out."],
     "Turku Lyon Perth Split Harwick",
 )  # fmt: skip
@@ -153,7 +154,7 @@ def _case(kind: str, wording: Wording, rng: random.Random) -> tuple[str, str, st
 def generated_claims(
     wording: Wording, count: int, seed: int = 0
 ) -> Iterator[tuple[str, LabelledClaim]]:
-    """Each with its kind. Half are supported, and their sources hold sentences of other kinds too."""
+    """Each with its kind. Half are supported. Their sources hold other sentences too."""
     rng = random.Random(seed)
     for number in range(count):
         kind = KINDS[number // 2 % len(KINDS)]

@@ -4,6 +4,7 @@ import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from ...srl.names import gerund
 from ...srl.records import VERB, Argument, FrameRecord, GoldSentence
 
 _LONGEST = 16  # words of each part
@@ -79,6 +80,33 @@ def _chain(clauses: Sequence[tuple[GoldSentence, FrameRecord]]) -> GoldSentence:
     return _joined([chain, _plain(".")])
 
 
+def _with_adjunct(
+    chain: GoldSentence, size: int, clause: tuple[GoldSentence, FrameRecord], link: str
+) -> GoldSentence:
+    """Ends in a phrase such as "before leaving town", whose subject is the first `size` words."""
+    sentence, verb = clause
+    lemma = (verb.roleset or "").rpartition(".")[0].split("_")[0]
+    own = _cut(sentence, verb.start, len(sentence.words) - 1)
+    own = own._replace(words=[gerund(lemma), *own.words[1:]], tags=["VBG", *own.tags[1:]])
+    start, opening = len(chain.words) - 1, GoldSentence([link], ["IN"], [])
+    whole = _joined([_cut(chain, 0, start), opening, own, _plain(".")])
+    mains = [
+        f.start
+        for f in chain.frames
+        if chain.tags[f.start] in _FINITE and any(a[1:] == (0, size) for a in f.arguments)
+    ]
+    role = "ARGM-MNR" if link == "without" else "ARGM-TMP"
+    more = {
+        max(mains, default=-1): Argument(role, start, len(whole.words) - 1),
+        start + 1: Argument(verb.arguments[0].role, 0, size),
+    }
+    frames = [
+        f._replace(arguments=(*f.arguments, more[f.start])) if f.start in more else f
+        for f in whole.frames
+    ]
+    return whole._replace(frames=frames)
+
+
 def _after_a_list(clause: GoldSentence, nouns: Sequence[str], rng: random.Random) -> GoldSentence:
     """As the last window of a very long sentence looks."""
     words, tags, numbered = list[str](), list[str](), rng.random() < 0.4
@@ -105,7 +133,11 @@ def compounds(
         (sentence, verb), draw = rng.choice(clauses), rng.random()
         if draw < 0.55:
             others = rng.choices(by_tense[sentence.tags[verb.start]], k=rng.randint(1, 4))
-            yield _chain([(sentence, verb), *others])
+            chain, last = _chain([(sentence, verb), *others]), rng.choice(clauses)
+            if draw < 0.25 and last[1].arguments[0].role == "ARG0":
+                link = rng.choice(["before", "after", "while", "without"])
+                chain = _with_adjunct(chain, verb.start, last, link)
+            yield chain
         elif draw < 0.85:
             link = _plain(rng.choice(["and", "and", ", and", "but", ", but"]))
             second = _inside(rng.choice(by_verb[sentence.words[verb.start]]))

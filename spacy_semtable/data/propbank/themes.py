@@ -17,7 +17,8 @@ _CUES = {
     "starting point": r"\bstart(?:ing)?\b|\b(?:original|initial|old|former|previous) ",
     "end point": r"\b(?:end(?:ing)? ?(?:point|state|location)|destination|goal|final)\b",
     "beneficiary": r"benef|\bfor whom\b",
-    "recipient": r"recipient|receiver|^buyer|being paid|\b(?:given|sent|paid|lent|sold|offered|granted)[ -]to\b",
+    "recipient": r"recipient|receiver|^buyer|being paid"
+    r"|\b(?:given|sent|paid|lent|sold|offered|granted)[ -]to\b",
     "listener": r"hearer|listener|audience|addressee|\b(?:told|said|spoken|explained)[ -]to\b",
     "source": r"\b(?:source|from|origin|seller|giver)\b",
     "instrument": r"instrument|\btool\b|\bmeans\b|\bmedium\b",
@@ -39,8 +40,9 @@ _OF_ARG0 = ("experiencer", "cause")
 _OF_ARG1 = ("message", "topic", "amount", "price", "place", "activity", "experiencer")
 # Each is also a word for something else, or is none that people use.
 _MISLEADING = frozenset(
-    "liver bearer drawer shower tower flower number sewer prayer letter better butter matter corner "
-    "comer goer locker sweater trailer diner cooler counter poster sticker opener closer freezer "
+    "liver bearer drawer shower tower flower number sewer prayer letter better butter matter "
+    "corner comer goer locker sweater trailer diner cooler counter "
+    "poster sticker opener closer freezer "
     "container hanger rubber trainer finder looker keeper taker getter holder".split()
 )
 

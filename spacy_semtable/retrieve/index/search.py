@@ -53,7 +53,7 @@ def _names(text: str) -> list[str]:
 
 
 def named_by(db: sqlite3.Connection, best: Sequence[int]) -> list[int]:
-    """Passages whose titles the best ones name. A second hop may share no word with the question."""
+    """Passages whose titles the best ones name. A second hop may share no word with the query."""
     texts = (passage.text for _, passage in read_passages(db, best[:_FOLLOWED]))
     names = list(dict.fromkeys(name for text in texts for name in _names(text)))
     names.sort(
