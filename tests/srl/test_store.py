@@ -10,7 +10,7 @@ import spacy
 from spacy.tokens import Doc
 
 from spacy_semtable.srl import store as stores
-from spacy_semtable.srl.labeller import Labeller
+from spacy_semtable.srl.labeller import Labeller as Shipped
 from spacy_semtable.srl.records import Argument, FrameRecord
 from spacy_semtable.srl.store import Store
 
@@ -136,8 +136,8 @@ def test_processes_make_fill_and_read_one_store(tmp_path):
 
 
 def test_a_store_of_the_earlier_shipped_labeller_is_still_read(tmp_path):
-    (earlier,) = stores._EARLIER[(labeller := Labeller()).fingerprint]
-    old, nlp = Labeller(), spacy.blank("en")
+    (earlier,) = stores._EARLIER[(labeller := Shipped()).fingerprint]
+    old, nlp = Shipped(), spacy.blank("en")
     old.load()
     old._fingerprint = earlier
     sold, built = nlp("Ada sold boats.")[:], nlp("Tom built bridges.")[:]
@@ -148,4 +148,4 @@ def test_a_store_of_the_earlier_shipped_labeller_is_still_read(tmp_path):
 def test_a_path_with_two_leading_slashes_opens(tmp_path):
     """As a UNC path has. Made into a URI, it would name a host."""
     kept, sold = stores.Store(f"/{tmp_path}/a%20#?.db"), spacy.blank("en")("Ada sold boats.")[:]
-    assert kept.add(labeller := Labeller(), [sold]) == 1 and kept.read(labeller, [sold])[0]
+    assert kept.add(labeller := Shipped(), [sold]) == 1 and kept.read(labeller, [sold])[0]
