@@ -32,7 +32,7 @@ def unmarked(text: str) -> str:
 
 def phrase(text: str) -> str:
     """Words cut from a sentence may hold one half of a pair of marks."""
-    return re.sub(r"\*\*|`|\]\(\S*|\[(?![^\[]*\])", "", unmarked(text))
+    return re.sub(r"\*\*|`|\]\(\S*|\[(?![^\[]*\](?!\())", "", unmarked(text))
 
 
 def location(fact: Fact, text: str, place: PassageOffsets) -> str:

@@ -156,7 +156,13 @@ def test_a_narrow_console_shows_what_it_can():
 def test_ctrl_c_during_start_up_is_quiet():
     env = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
     with subprocess.Popen(
-        COMMAND, stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True, env=env
+        COMMAND,
+        stdin=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        env=env,
+        # Run in the background, pytest would pass on an ignored SIGINT.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         next(line for line in process.stderr if line.endswith(" catalogue\n"))
         process.send_signal(signal.SIGINT)

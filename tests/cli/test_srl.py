@@ -42,7 +42,7 @@ def test_frames_have_rolesets_names_and_the_files_offsets(srl, monkeypatch):
             "kind": "verb",
             "arguments": [
                 {"role": "ARG0", "name": "agent", "text": "Tom", "start_char": 10, "end_char": 13},
-                {"role": "ARG1", "name": "thing eaten", "text": "bread"}
+                {"role": "ARG1", "name": "thing affected", "text": "bread"}
                 | {"start_char": 20, "end_char": 25},
             ],
         }

@@ -50,7 +50,7 @@ def test_the_wheel_holds_the_whole_pipeline(sample_run):
     with zipfile.ZipFile(wheel) as archive:
         parts = {n.rpartition("/")[2] for n in archive.namelist() if "/semtable_support/" in n}
         metadata = archive.read(next(n for n in archive.namelist() if n.endswith("/METADATA")))
-    assert parts == {"support", "labeller", "encoder", "reader", "ranker"}
+    assert parts == {"support", "labeller", "encoder", "reader", "ranker", "NOTICE"}
     assert b"Requires-Dist: spacy-semtable>=" in metadata
 
 

@@ -26,6 +26,9 @@ EVERYDAY = {
 }
 # In these sets, no sentence but the facts is likely to hold the answer.
 _EXHAUSTIVE = ("documents", "manuals", "qed", "selqa")
+# How often a question is also asked of another text. Without that, the CNN learns from paraphrased
+# questions to return its best sentence even where the ranker and the reader both reject it.
+_OFF_TOPIC = {"documents": 0.5, "manuals": 0.3, "packaged": 0.25, "tales": 0.12, "squad2": 0.04}
 _PLEAS = [
     "Thanks in advance.",
     "Same problem here.",
@@ -81,6 +84,15 @@ def in_a_folder(question: Question, others: Sequence[Question], rng: random.Rand
     return joined(question, more, rng)
 
 
+def off_topic(question: Question, other: Question, rng: random.Random) -> list[Question]:
+    """Asked of a stretch of the other question's text, unless the two share a passage."""
+    if {each.text for each in question.passages} & {each.text for each in other.passages}:
+        return []
+    count = rng.choice([1, 2, 3, 6, 12, 24])
+    start = rng.randint(0, max(0, len(other.passages) - count))
+    return [replace(unanswerable(question, other.passages[start : start + count]), answer="")]
+
+
 def varied_set(name: str, questions: Sequence[Question], seed: int = 0) -> Iterator[Question]:
     """Each question, and some again in another form. Their `type` becomes the set's name."""
     rng = random.Random(seed)
@@ -112,4 +124,6 @@ def varied_set(name: str, questions: Sequence[Question], seed: int = 0) -> Itera
             forms += [unanswerable(question, others)] * (
                 name in ("hotpot", "2wiki", "qed", "selqa")
             )
+        if rng.random() < _OFF_TOPIC.get(name, 0):
+            forms += off_topic(question, rng.choice(questions), rng)
         yield from (replace(form, type=name) for form in forms)
