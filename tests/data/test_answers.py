@@ -1,7 +1,9 @@
+import random
+
 import pytest
 
 from spacy_semtable.data.answers import answer_f1, places_of_answer
-from spacy_semtable.data.mix.recipe import without_facts
+from spacy_semtable.data.mix.recipe import off_topic, without_facts
 from spacy_semtable.data.mix.roles import TESTING, TRAINING, swapped_roles
 from spacy_semtable.data.questions import Question
 from spacy_semtable.document.passages import read_passages
@@ -43,3 +45,12 @@ def test_role_questions_are_tested_on_other_wordings():
     assert [len(question.facts) for question in questions] == [1, 0] * 20
     for question in questions[::2]:
         assert list(places_of_answer(question)) == [question.facts]
+
+
+def test_an_off_topic_question_gets_another_text_and_no_facts():
+    own = Question(1, "Why?", read_passages([TEXT]), frozenset({(0, 1)}), answer="So")
+    other = Question(2, "Who?", read_passages(["Ada sings."]), frozenset({(0, 0)}))
+    (asked,) = off_topic(own, other, random.Random(0))
+    assert (asked.text, asked.passages) == ("Why?", other.passages)
+    assert (asked.facts, asked.answer) == (frozenset(), "")
+    assert off_topic(own, own, random.Random(0)) == []

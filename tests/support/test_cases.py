@@ -43,9 +43,6 @@ def run(default_nlp, answer):
 @pytest.mark.parametrize("name", [name for name in CASES if name not in ERRORS])
 @pytest.mark.parametrize("model", ["default", "lexical"])
 def test_case(request, answer, keys, model, name):
-    if (model, name) == ("default", "list-and-heading"):
-        reason = "The reader leaves out a first hop that is a bare list item."
-        request.applymarker(pytest.mark.xfail(strict=True, reason=reason))
     nlp = request.getfixturevalue(f"{model}_nlp")
     assert keys(answer(nlp, CASES[name]["question"], CASES[name]["passages"])) == FACTS[name]
 
