@@ -163,7 +163,8 @@ def test_the_page_explains_itself_and_can_be_read_on_a_phone(show, bridge):
     page.click("text=How to read this page")
     assert "ARG0 is" in page.inner_text("main") and "The shortlist is" in page.inner_text("main")
     sizes = page.evaluate(
-        "[...document.querySelectorAll('main *')].map((e) => parseFloat(getComputedStyle(e).fontSize))"
+        "[...document.querySelectorAll('main *')]"
+        ".map((e) => parseFloat(getComputedStyle(e).fontSize))"
     )
     assert min(sizes) >= 14
 

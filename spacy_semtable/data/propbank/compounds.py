@@ -139,8 +139,8 @@ def compounds(
                 chain = _with_adjunct(chain, verb.start, last, link)
             yield chain
         elif draw < 0.85:
-            link = _plain(rng.choice(["and", "and", ", and", "but", ", but"]))
+            joiner = _plain(rng.choice(["and", "and", ", and", "but", ", but"]))
             second = _inside(rng.choice(by_verb[sentence.words[verb.start]]))
-            yield _joined([_cut(sentence, 0, len(sentence.words) - 1), link, second, _plain(".")])
+            yield _joined([_cut(sentence, 0, len(sentence.words) - 1), joiner, second, _plain(".")])
         else:
             yield _after_a_list(sentence, nouns, rng)
