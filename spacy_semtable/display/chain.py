@@ -25,11 +25,16 @@ class Link(NamedTuple):
 
     @property
     def words(self) -> list[str]:
-        """The heaviest few of its own words that tie it to its source, in reading order."""
+        """The heaviest few of its own words that tie it to its source, in reading order.
+
+        Where the source names only its passage's title, they are the source's words.
+        """
         own = self.fact.span
         every = (s for r in self.reasons for s in (r.span, r.matched_span if self.source else None))
-        spans = (span for span in every if span and own.start <= span.start < own.end)
-        heaviest = list({span.text: span for span in spans if span}.values())[:3]
+        spans = [span for span in every if span and own.start <= span.start < own.end]
+        if self.source and not spans:
+            spans = [reason.span for reason in self.reasons if reason.span]
+        heaviest = list({span.text: span for span in spans}.values())[:3]
         return [span.text for span in sorted(heaviest, key=lambda span: span.start)]
 
 

@@ -16,6 +16,16 @@ def test_chain_leads_from_the_question_over_the_bridge(bridge):
     assert (second.fact.title, second.source, second.words) == ("Ines Valk", 1, ["Ines Valk"])
 
 
+def test_a_link_to_a_title_shows_the_words_that_name_it(default_nlp):
+    passages = [
+        {"title": "Orla Bridge", "text": "Ines Valk designed the Orla Bridge."},
+        {"title": "Ines Valk", "text": "Ines Valk is an engineer. She was born in Tartu."},
+    ]
+    question = "Where was the designer of the Orla Bridge born?"
+    link, _ = make_view(default_nlp(make_question_doc(default_nlp, question, passages))).chain[-1]
+    assert (link.fact.text, link.source, link.words) == ("She was born in Tartu.", 1, ["Ines Valk"])
+
+
 def test_heat_maps_hold_every_filled_cell_with_its_words(bridge):
     tables = bridge._.role_tables[2][0]
     rich, paper = sentences(make_view(bridge))[2, 0].tables
