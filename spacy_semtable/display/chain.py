@@ -79,7 +79,8 @@ def _shares_words(reason: Reason, question: Span) -> bool:
 
 
 def _links(fact: Fact, chain: list[Link], question: Span) -> Iterator[Link]:
-    yield Link(fact, 0, [r for r in fact.reasons if r.weight > 0 and _shares_words(r, question)])
+    shared = [reason for reason in fact.reasons if _shares_words(reason, question)]
+    yield Link(fact, 0, [reason for reason in shared if reason.weight > 0] or shared)
     for number, (other, _, _) in enumerate(chain, 1):
         bridges = _bridges(fact, other) + _bridges(other, fact)
         if bridges or other.passage_index == fact.passage_index:

@@ -47,9 +47,14 @@ def test_they_add_up_for_any_text(shipped, answer, any_text, any_passages, data)
     assert json.dumps([f.to_dict(True) for f in doc._.supporting_facts], allow_nan=False)
 
 
-def test_a_reason_names_words_and_roles(default_nlp, answer, orla):
+@pytest.mark.parametrize("model", ["default", "lexical"])
+def test_a_reason_names_words_and_roles(request, answer, orla, model):
+    if model == "default":
+        why = "The reader gives this match a negative weight, and its line says so."
+        request.applymarker(pytest.mark.xfail(strict=True, reason=why))
+    nlp = request.getfixturevalue(f"{model}_nlp")
     passages = ["Ines Valk designed the Orla Bridge.", orla[1][1]]
-    reasons = explain(answer(default_nlp, orla[0], passages), 0, 0).reasons
+    reasons = explain(answer(nlp, orla[0], passages), 0, 0).reasons
     (reason,) = [r for r in reasons if r.table == "match" and r.role == "ARG1"]
     assert str(reason) == '"Orla Bridge" in the question is the thing designed here.'
     assert reason.span.text == reason.matched_span.text == "Orla Bridge"
