@@ -13,12 +13,12 @@ from pathlib import Path
 from everyday import Result, measure, percent
 from suites import read_everyday
 
-from spacy_semtable.data.mix.recipe import EVERYDAY
 from spacy_semtable.data.prepared import PreparedQuestion, outcomes_of, prepare_question
 from spacy_semtable.data.questions import read_questions
 from spacy_semtable.engine import Engine, Settings
 from spacy_semtable.models.reader.model import ReaderModel
 from spacy_semtable.tables.features import PLAIN_COLUMNS
+from spacy_semtable.training.mix.recipe import EVERYDAY
 from spacy_semtable.training.reader import TABLES, train_cnn
 
 TESTS = TABLES.with_name("reader-test-tables.pickle")

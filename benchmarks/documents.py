@@ -13,7 +13,7 @@ import torch
 from peer import CrossEncoder, Embeddings
 
 from spacy_semtable import Library
-from spacy_semtable.data.mix.packaged import fetch_documents, holds
+from spacy_semtable.training.mix.packaged import fetch_documents, holds
 
 QUESTIONS = Path(__file__).parent / "data/packaged.jsonl"
 

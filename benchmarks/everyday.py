@@ -12,12 +12,12 @@ from suites import read_everyday
 
 from spacy_semtable.data.answers import answer_f1
 from spacy_semtable.data.evaluation import answered
-from spacy_semtable.data.mix.recipe import EVERYDAY
 from spacy_semtable.data.prepared import gold_of
 from spacy_semtable.data.questions import Question
 from spacy_semtable.engine import Engine, Settings
 from spacy_semtable.support.facts import answer_text
 from spacy_semtable.support.scorer import Outcome, outcome, sentence_namer
+from spacy_semtable.training.mix.recipe import EVERYDAY
 
 _CONFIDENT = 0.8
 

@@ -9,9 +9,9 @@ import torch
 from onnxruntime.quantization import quantize_dynamic
 from transformers import AutoModel
 
-from spacy_semtable.encoder.export import pieces_session
-from spacy_semtable.encoder.loading import DEFAULT_ENCODER
 from spacy_semtable.engine import Engine, Settings
+from spacy_semtable.pretrained.export import pieces_session
+from spacy_semtable.pretrained.loading import DEFAULT_ENCODER
 
 
 class Layers(torch.nn.Module):

@@ -6,7 +6,7 @@ from transformers import AutoModel, AutoModelForSequenceClassification, AutoToke
 
 from spacy_semtable.data.questions import Question
 from spacy_semtable.document.layout import Key
-from spacy_semtable.encoder.loading import DEFAULT_ENCODER
+from spacy_semtable.pretrained.loading import DEFAULT_ENCODER
 
 NAME = "cross-encoder/ms-marco-MiniLM-L6-v2"
 _BATCH = 16

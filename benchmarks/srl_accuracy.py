@@ -5,9 +5,9 @@ from pathlib import Path
 
 import srsly
 
-from spacy_semtable.data.propbank.docs import gold_sentence
 from spacy_semtable.srl.labeller import Labeller
 from spacy_semtable.training.labeller import score_labeller
+from spacy_semtable.training.propbank.docs import gold_sentence
 
 
 def answers_found(labeller: Labeller, records: list[dict], own: bool) -> float:

@@ -5,12 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from spacy_semtable.data.held_out import REPORTED
-from spacy_semtable.data.mix.documents import read_documents
-from spacy_semtable.data.mix.recipe import EVERYDAY
-from spacy_semtable.data.mix.roles import TESTING, swapped_roles
 from spacy_semtable.data.questions import Question, read_questions
-from spacy_semtable.data.variants import joined, strangers, unanswerable, untitled
 from spacy_semtable.document.passages import Passage
+from spacy_semtable.training.mix.documents import read_documents
+from spacy_semtable.training.mix.recipe import EVERYDAY
+from spacy_semtable.training.mix.roles import TESTING, swapped_roles
+from spacy_semtable.training.variants import joined, strangers, unanswerable, untitled
 
 COMPANY = Path(__file__).parent / "data" / "company.jsonl"
 NO_ANSWER = "No answer there"

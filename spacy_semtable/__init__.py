@@ -2,26 +2,25 @@
 
 Each folder imports only those above it:
 
-    text/          words, stems and sentences
-    document/      questions, passages and sections in a Doc
-    encoder/       fetching, checking and running pretrained models
+    text/          words, sentences and quantities
+    document/      blocks, a sentence's context, and where they lie in a Doc
+    pretrained/    fetching, checking and running public models
     srl/           frames, the labeller and the passage store
-    retrieve/      the shortlist, and the index
+    search/        from passages to the few sentences worth scoring, for both pipes
     tables/        role tables, and the features that fill them
     models/        each model's prepare step and network
+    paper/         the paper's nine tables and its CNN
     support/       the pipe, facts and reasons
     claims/        the pipe that checks statements, its verdicts and differences
-    ingest/        users' files as passages
-    collection/    those files, kept indexed
     engine.py      Settings and Engine: the one caller of the pipeline
-    library.py     Library
-    data/          question files, public sets and training examples
+    library/       file formats, the index and Library
+    data/          question and claim files
     display/       terminal and HTML views
     jobs/          long runs over files
     integrations/  LangChain, LlamaIndex, Haystack and Ray
     server/        the page and routes of `semtable serve`
     cli/           the `semtable` command
-    training/      the steps of project.yml
+    training/      the steps of project.yml, recipes for training data, the paper's experiments
 """
 
 from ._startup import importing as _importing
@@ -31,7 +30,7 @@ with _importing():
     from .display.displacy import displacy_frames
     from .display.page import render
     from .document.layout import make_claim_doc, make_question_doc
-    from .library import Library
+    from .library.library import Library
     from .support.facts import Fact, Reason, explain
     from .tables.roles import ROLES
 

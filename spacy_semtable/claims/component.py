@@ -17,14 +17,14 @@ from .._stored import DEFAULT, find_weights
 from ..document.layout import is_claim_doc, read_layout
 from ..document.sections import Section
 from ..document.tokens import text_of
-from ..encoder.embedder import Embedder
-from ..encoder.judge import Judge
-from ..encoder.loading import DEFAULT_ENCODER, DEFAULT_JUDGE
+from ..pretrained.embedder import Embedder
+from ..pretrained.judge import Judge
+from ..pretrained.loading import DEFAULT_ENCODER, DEFAULT_JUDGE
+from ..search.article import Article, Sentence
+from ..search.evidence import Sources
 from ..srl.frames import write_records
 from ..srl.labeller import Labeller
 from ..support.framing import supply_frames
-from ..tables.article import Article, Sentence
-from .evidence import Sources
 from .examples import truths
 from .lines import Line
 from .network import Arrays, ClaimCNN, Truth, dump_network, load_network, loss_of
@@ -122,7 +122,7 @@ class ClaimChecker(PartedPipe):
         article = Article(doc, text, layout, [sentence for sentence, _ in found], [])
         supply_frames([article], self._labeller, None)
         claims, sources = list(resolve(text, found)), Sources(text, layout, self._embedder)
-        picks = [sources.pick(claim) for claim in claims]
+        picks = [sources.pick(claim.said.text) for claim in claims]
         article.question = []
         article.sentences = list(
             {p.sentence.start: p.sentence for own in picks for p in own[:2]}.values()

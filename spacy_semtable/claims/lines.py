@@ -2,14 +2,13 @@
 
 from functools import cached_property
 
+from ..search.article import Sentence
 from ..tables.alignment.events import Event, find_events
-from ..tables.article import Sentence
 from ..tables.cells import SentenceWords
 from ..text.quantities import Quantity, find_quantities
 from ..text.tidy import Tidy
 from ..text.words import Word, find_words
 
-LONGEST = 900  # characters of one sentence
 _NEGATIONS = frozenset("not t never no cannot without neither nor none nobody nothing".split())
 _MODALS = dict.fromkeys("must shall required obliged mandatory compulsory".split(), "duty")
 _MODALS |= dict.fromkeys("may can might allowed permitted optional".split(), "leave")

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 
 from ..document.layout import Layout, Offsets, PassageOffsets
 from ..document.structure import Structure
+from ..search.article import Sentence
+from ..search.evidence import LONGEST
 from ..srl.names import base_role
-from ..tables.article import Sentence
 from ..text.blocks import is_rule
 from ..text.sentences import ITEM
 from ..text.tidy import Tidy
 from ..text.words import Word, find_terms
-from .lines import LONGEST, Line
+from .lines import Line
 
 _PLEASANTRY = re.compile(
     r"(?i)\W*(?:(?:hi|hello|hey|dear|greetings|good (?:morning|afternoon|evening|day))\b"

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from .._features import Feature
-from ..encoder.judge import Judge
-from ..retrieve.lexicon import shipped_lexicon
+from ..pretrained.judge import Judge
+from ..search.evidence import Pick, Sources
+from ..search.lexicon import shipped_lexicon
 from ..tables.cells import column_of
 from ..text.words import Term
 from .conflicts import (
@@ -20,7 +21,6 @@ from .conflicts import (
     find_swaps,
     match_quantities,
 )
-from .evidence import Pick, Sources
 from .lines import Line
 
 _CLAUSE = re.compile(r"[,;] (?:and |but |while )?| (?:and|but|while|after|before|because|when) ")

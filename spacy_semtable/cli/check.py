@@ -14,7 +14,7 @@ from ..display.page import render
 from ..display.records import claims_record
 from ..document.passages import read_statements
 from ..engine import CheckingEngine, Engine, Settings
-from ..ingest.formats import read_text
+from ..library.formats.types import read_text
 from .common import Encoder
 from .documents import Cache, Html, NoCache, check_page, open_library, write_page
 

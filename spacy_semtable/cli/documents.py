@@ -9,11 +9,11 @@ from typing import Annotated
 import typer
 
 from ..engine import Engine
-from ..ingest.files import warn_of
-from ..ingest.formats import SUFFIXES
-from ..ingest.markup import OWN_PAGE
 from ..jobs.files import check_output, writing
-from ..library import Library
+from ..library.files import warn_of
+from ..library.formats.markup import OWN_PAGE
+from ..library.formats.types import SUFFIXES
+from ..library.library import Library
 
 Paths = Annotated[
     list[Path] | None,

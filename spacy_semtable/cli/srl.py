@@ -10,9 +10,9 @@ from typer import Argument, Option
 from .._progress import track
 from .._stored import DEFAULT
 from ..engine import LabellingEngine, Settings
-from ..ingest.formats import read_text
 from ..jobs.files import check_output, writing
 from ..jobs.frames import label_text
+from ..library.formats.types import read_text
 from .common import Encoder, Output
 
 

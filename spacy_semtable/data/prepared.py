@@ -9,8 +9,7 @@ from spacy.util import minibatch
 
 from ..document.layout import make_question_doc, read_layout, span_at
 from ..engine import find_support
-from ..models.base import GoldQuestion, SupportModel, TrainingArrays, join
-from ..models.copies import truths
+from ..models.base import GoldQuestion, SupportModel, TrainingArrays, join, truths
 from ..support.facts import in_range
 from ..support.scorer import Outcome, sentence_namer
 from .questions import Question

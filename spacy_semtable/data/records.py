@@ -12,8 +12,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from ..ingest.decoding import decode
-from ..ingest.formats import csv_rows
+from ..library.formats.decoding import decode
+from ..library.formats.types import csv_rows
 from ..text import limits
 
 Record = tuple[Any, int | None]  # a line of JSON with its number, or a parsed value

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from spacy.tokens import Span
 
+from ..paper.matchers import content_words
 from ..support.facts import Fact, Reason
-from ..tables.matchers import content_words
 from ..text.words import find_terms
 
 _LONGEST = 12

@@ -7,12 +7,12 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ..document.layout import Key, Layout, Offsets
+from ..paper.matchers import content_words
+from ..paper.tables import TABLES, PaperTables
+from ..search.article import Article
 from ..srl.frames import read_records
 from ..support.facts import Fact, Reason
-from ..tables.article import Article
 from ..tables.extension import SentenceTables
-from ..tables.matchers import content_words
-from ..tables.paper.binary import TABLES, PaperTables
 from ..tables.roles import ROLES
 from ..text.words import find_words
 

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 from spacy.util import minibatch
 
 from .._stored import DEFAULT
-from ..collection.collection import Collection
 from ..data.questions import read_questions
 from ..data.records import holds_questions
 from ..document.layout import find_sentences, span_at
 from ..engine import Engine, Settings
-from ..ingest.files import warn_of
+from ..library.collection import Collection
+from ..library.files import warn_of
 from ..srl.store import Store
 
 _BATCH = 64  # items, which are stored together or not at all

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 import torch
@@ -11,13 +11,14 @@ from torch import Tensor, nn
 
 from ..document.layout import Key, Layout, Offsets
 from ..document.sections import Section
-from ..encoder.embedder import Embedder
-from ..encoder.pairs import Answer, Ranker, Reader
-from ..tables.article import Article
+from ..pretrained.embedder import Embedder
+from ..pretrained.pairs import Answer, Ranker, Reader
+from ..search.article import Article
+from ..search.copies import identity
+from ..search.lexical.shortlist import ShortlistSize
 from ..tables.extension import Tabulated
 from ..tables.features import NEUTRAL
 
-ShortlistSize = int | Literal["auto"] | None
 Arrays = dict[str, np.ndarray]  # a network's inputs; the first axis of each is the sentence
 Question = tuple[Doc, Layout]
 AddFrames = Callable[[Sequence[Article]], None]  # sets the frames of every sentence in them
@@ -192,3 +193,10 @@ def join(batch: Sequence[Arrays]) -> Arrays:
         )
         for name in batch[0]
     }
+
+
+def truths(article: Article, question: GoldQuestion) -> np.ndarray:
+    text, places = article.text, article.layout.passages
+    gold = {identity(text, places[p], i) for p, i in question.facts}
+    found = [identity(text, places[s.passage], s.index) in gold for s in article.sentences]
+    return np.array(found, "float32")

@@ -13,24 +13,18 @@ from torch import Tensor, nn
 from ..document.sections import Section
 from ..tables.cells import RoleTables
 from ..tables.features import PLAIN_COLUMNS, ROLE_COLUMNS, Features
-from ..tables.matchers import content_words
-from ..tables.paper.binary import PaperTables
 from .base import Arrays, Source, SupportModel, TrainingArrays, join
 from .cnn import RoleCNN
 from .rivals import RIVALS
 from .sources import find_sources
 
 DEFAULTS = {"roles": True, "senses": True, "filters": 32, "hidden": 64, "members": 4}
-_PAPER_S, _PAPER_V = 10, 4
 BATCH, _DROPOUT, _DECAY = 32, 0.1, 0.1
 
 
 class RoleInputs:
-    """With roles, users also get the paper's tables, which the network does not read."""
-
     def __init__(self, tables: RoleTables) -> None:
         self._tables, self.axes = tables, tables.axes
-        self._paper: PaperTables | None = None
         firsts: dict[Section, int] = {}
         passage = [firsts.setdefault(line.sentence.section, line.row) for line in tables.lines]
         self.inputs = {
@@ -41,11 +35,7 @@ class RoleInputs:
         }
 
     def tables(self, row: int) -> dict[str, np.ndarray]:
-        if not self._tables.roles:
-            return self._tables.tables(row)
-        if self._paper is None:
-            self._paper = PaperTables(self._tables.article, content_words, _PAPER_S, _PAPER_V)
-        return self._paper.tables(row) | self._tables.tables(row)
+        return self._tables.tables(row)
 
     def sources(self, row: int, scores: Sequence[float]) -> Iterator[Source]:
         return find_sources(self._tables, row, scores, self.inputs["rivals"][row])

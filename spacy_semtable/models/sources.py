@@ -6,8 +6,8 @@ import numpy as np
 
 from ..document.layout import Offsets
 from ..document.sections import Section
+from ..search.article import Role
 from ..srl.frames import stored_names
-from ..tables.article import Role
 from ..tables.cells import RoleTables
 from ..tables.features import Hit, Mark, Phrase, ScalarGroup
 from ..tables.wording import in_role, quoted

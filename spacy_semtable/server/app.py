@@ -18,7 +18,7 @@ from ..display.misses import closest_miss
 from ..display.page import fill_template
 from ..display.records import answer_record, claims_record, fact_record
 from ..engine import Engine
-from ..library import Library
+from ..library.library import Library
 from .guard import Guard
 from .schemas import (
     AskRequest,

@@ -13,7 +13,7 @@ from thinc.api import Model, Optimizer
 from .._pipe import PartedPipe
 from .._stored import DEFAULT
 from ..document.layout import find_sentences, set_missing_boundaries, span_at
-from ..encoder.loading import DEFAULT_ENCODER, load_base
+from ..pretrained.loading import DEFAULT_ENCODER, load_base
 from .frames import LabelledText, read_records, register_extensions, write_records
 from .gold import read_gold
 from .labeller import Labeller

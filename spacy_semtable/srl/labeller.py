@@ -11,7 +11,7 @@ from spacy.tokens import Span
 
 from .._stored import DEFAULT, check_version, find_weights, holds_tensors, unpack_parts
 from .._threads import Locked, single_thread_after_fork
-from ..encoder.loading import DEFAULT_ENCODER, digest
+from ..pretrained.loading import DEFAULT_ENCODER, digest
 from .names import Names, read_names
 from .network.layers import Network
 from .network.runtime import Runtime

@@ -18,9 +18,6 @@ from .._pipe import PartedPipe
 from .._stored import DEFAULT
 from ..document.layout import find_layout, write_layout
 from ..document.sections import whole_passages
-from ..encoder.embedder import Embedder
-from ..encoder.loading import DEFAULT_ENCODER, DEFAULT_RANKER, DEFAULT_READER
-from ..encoder.pairs import Ranker, Reader
 from ..models.base import (
     Part,
     Prepared,
@@ -29,14 +26,20 @@ from ..models.base import (
     ShortlistSize,
     TrainingArrays,
     join,
+    truths,
 )
-from ..models.copies import truths
+from ..models.role_model import RoleModel
 from ..models.weights import Weights
+from ..paper.tables import WithPaperTables
+from ..pretrained.embedder import Embedder
+from ..pretrained.loading import DEFAULT_ENCODER, DEFAULT_RANKER, DEFAULT_READER
+from ..pretrained.pairs import Ranker, Reader
 from ..srl import frames as frame_extensions
 from ..srl.frames import write_records
 from ..srl.labeller import Labeller
 from ..srl.store import Store
 from ..tables import extension as table_extensions
+from ..tables.extension import Tabulated
 from ..text.language import is_foreign
 from . import facts as fact_extensions
 from .attribution import Scored
@@ -196,14 +199,18 @@ class SupportFinder(PartedPipe):
             for sentence, score in zip(article.sentences, scored.scores, strict=True):
                 scores[sentence.passage][sentence.index] = score
             explained = add_companions(prepared, scores, Lazy(article.rows(), scored.explain))
-        table_extensions.write_tables(doc, article, scored.tables if scored else None)
+        model = self._weights.loaded()
+        tables: Tabulated | None = scored.tables if scored else None
+        if tables and isinstance(model, RoleModel) and model.needs_frames:
+            tables = WithPaperTables(article, tables)
+        table_extensions.write_tables(doc, article, tables)
         # Among equal scores, `min_facts` takes the sentences of the likeliest section first.
         ranked = {
             (section.passage, i): scores[section.passage][i]
             for section in (*prepared.chances, *whole_passages(article.layout))
             for i in section.filled(places[section.passage])
         }
-        stored = self._weights.loaded().threshold.item()
+        stored = model.threshold.item()
         facts = wanted.pick(ranked, stored)
         fact_extensions.write_facts(
             doc,

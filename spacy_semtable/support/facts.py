@@ -13,7 +13,7 @@ from .._stored import check_version
 from ..document.layout import Key, Layout, find_layout, read_layout, span_at, write_layout
 from ..document.places import own_meta
 from ..document.sections import Section
-from ..encoder.pairs import Answer
+from ..pretrained.pairs import Answer
 
 _KEY, _VERSION = "semtable.support", 2  # version 1 has no answers
 _LEAST_CHANCE = 1e-6

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from ..document.layout import span_at
+from ..search.article import Article
 from ..srl.frames import LabelledText, read_records
 from ..srl.labeller import Labeller
 from ..srl.store import Store
-from ..tables.article import Article
 
 
 def supply_frames(articles: Sequence[Article], labeller: Labeller, store: Store | None) -> None:

@@ -9,7 +9,7 @@ from spacy.training import Example
 from spacy.util import registry
 
 from ..document.layout import Key, Layout, find_layout, read_layout
-from ..models.copies import identity
+from ..search.copies import identity
 from .facts import in_range, labelled_by_title, read_keys
 
 _BINS = 10

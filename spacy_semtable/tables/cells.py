@@ -6,10 +6,10 @@ from typing import Protocol
 
 import numpy as np
 
-from ..retrieve.lexical.terms import PRONOUNS
+from ..search.article import Article, Role, Sentence
+from ..search.lexical.terms import PRONOUNS
 from ..srl.names import base_role
 from ..text.words import Word, find_words
-from .article import Article, Role, Sentence
 from .extension import Axes
 from .features import PLAIN_COLUMNS, ROLE_COLUMNS, Features, Mark
 

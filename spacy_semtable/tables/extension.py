@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 from .._lazy import Lazy
 from .._stored import check_version
 from ..document.layout import read_layout
-from .article import Article
+from ..search.article import Article
 from .roles import ROLES
 
 _KEY, _VERSION = "semtable.tables", 1

@@ -1,7 +1,7 @@
 """Phrases that reasons are written with."""
 
+from ..search.article import Role
 from ..srl.names import THEMES, Names, base_role, role_name
-from .article import Role
 
 _LONGEST = 90
 

@@ -15,9 +15,9 @@ from .._stored import DEFAULT, replacing
 from ..claims.component import ClaimChecker, Labelled
 from ..claims.examples import balanced_accuracy
 from ..claims.network import ClaimCNN, loss_of
-from ..data.claims.files import claim_example
-from ..data.claims.recipe import is_held_out, read_mix
-from ..encoder.loading import DEFAULT_ENCODER
+from ..data.claims import claim_example
+from ..pretrained.loading import DEFAULT_ENCODER
+from .claims.recipe import is_held_out, read_mix
 
 _EPOCHS, _BATCH, _RATE, _DECAY, _DROPOUT = 14, 32, 0.005, 0.1, 0.2
 

@@ -6,14 +6,14 @@ from typing import Any
 import srsly
 
 from .._stored import replacing
-from ..data import sources
-from ..data.propbank import docs
-from ..data.propbank.themes import theme_table
-from ..encoder.loading import DEFAULT_ENCODER
+from ..pretrained.loading import DEFAULT_ENCODER
 from ..srl.labeller import Labeller
 from ..srl.network.weights import dump_change
 from ..srl.records import KINDS, GoldSentence
 from ..srl.scorer import score_frames
+from . import sources
+from .propbank import docs
+from .propbank.themes import theme_table
 
 _PROPBANK, _FILE = Path("corpus/propbank"), "labeller.safetensors"
 _WRITTEN = Path("assets/frames.jsonl")

@@ -17,14 +17,14 @@ from ..cli.evaluate import labelled_questions
 from ..data.held_out import REPORTED, hold_out
 from ..data.question_examples import make_gold_doc
 from ..data.questions import read_questions
-from ..data.sources import fetch_questions, read_manifest
-from ..data.variants import varied
 from ..document.layout import find_sentences, span_at
-from ..encoder.loading import DEFAULT_ENCODER
+from ..pretrained.loading import DEFAULT_ENCODER
 from ..srl.frames import LabelledText, write_records
 from ..srl.labeller import Labeller
 from ..srl.store import Store
 from .settings import CORPUS, STORE, config_path, needs_frames, read_config, set_up
+from .sources import fetch_questions, read_manifest
+from .variants import varied
 
 SPLITS = ("train", "tune")
 

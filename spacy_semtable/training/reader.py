@@ -11,13 +11,13 @@ from spacy.util import fix_random_seed
 from .._progress import track
 from .._stored import DEFAULT, replacing
 from ..data.held_out import hold_out
-from ..data.mix.recipe import read_sets, varied_set
 from ..data.prepared import PreparedQuestion, gold_of, outcomes_of, prepare_question
 from ..data.questions import Question
-from ..encoder.loading import DEFAULT_ENCODER
 from ..engine import find_support
 from ..models.role_model import RoleModel
+from ..pretrained.loading import DEFAULT_ENCODER
 from ..support.calibration import calibrate
+from .mix.recipe import read_sets, varied_set
 from .settings import PIPE
 
 # benchmarks/ablation.py retrains on these.

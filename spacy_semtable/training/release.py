@@ -15,8 +15,8 @@ from spacy.cli.package import package as build_package
 from .._progress import track
 from ..cli.evaluate import labelled_questions, print_scores
 from ..data import evaluation
-from ..data.sources import read_manifest
 from .settings import CORPUS, TRAINED, set_up
+from .sources import read_manifest
 
 _METRICS, _PACKAGES = Path("metrics/dev.json"), Path("packages")
 

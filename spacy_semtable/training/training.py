@@ -13,9 +13,9 @@ from spacy.training.loop import train as run_training
 from spacy.util import load_config, resolve_dot_names
 
 from .._stored import DEFAULT, replacing
-from ..encoder.loading import DEFAULT_ENCODER
 from ..engine import find_support
 from ..jobs.files import save_pipeline
+from ..pretrained.loading import DEFAULT_ENCODER
 from ..support.calibration import calibrate
 from ..support.scorer import example_outcomes, summarise
 from .settings import CORPUS, PIPE, TRAINED, read_config, set_up

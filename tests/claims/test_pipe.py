@@ -11,9 +11,9 @@ from spacy.tokens import DocBin
 from transformers import DebertaV2Config, DebertaV2Model
 
 from spacy_semtable import make_claim_doc, make_question_doc
-from spacy_semtable.data.claims.files import claim_example, edits, read_claims
-from spacy_semtable.data.claims.generated import TESTING, TRAINING, generated_claims
-from spacy_semtable.encoder.judge import Judge
+from spacy_semtable.data.claims import claim_example, edits, read_claims
+from spacy_semtable.pretrained.judge import Judge
+from spacy_semtable.training.claims.generated import TESTING, TRAINING, generated_claims
 
 SAMPLE = Path(__file__).parents[2] / "assets/sample/claims"
 

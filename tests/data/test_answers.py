@@ -3,10 +3,10 @@ import random
 import pytest
 
 from spacy_semtable.data.answers import answer_f1, places_of_answer
-from spacy_semtable.data.mix.recipe import off_topic, without_facts
-from spacy_semtable.data.mix.roles import TESTING, TRAINING, swapped_roles
 from spacy_semtable.data.questions import Question
 from spacy_semtable.document.passages import read_passages
+from spacy_semtable.training.mix.recipe import off_topic, without_facts
+from spacy_semtable.training.mix.roles import TESTING, TRAINING, swapped_roles
 
 TEXT = "It costs 149 euros. Members pay 49\neuros. Ask for Ada’s key. It is red."
 

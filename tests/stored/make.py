@@ -29,7 +29,7 @@ from transformers import (
 
 from spacy_semtable import cli, make_claim_doc, make_question_doc
 from spacy_semtable.document.places import write_places
-from spacy_semtable.encoder.judge import OUTCOMES
+from spacy_semtable.pretrained.judge import OUTCOMES
 from spacy_semtable.srl import Frame
 from spacy_semtable.srl.network.weights import dump_change
 

@@ -11,8 +11,8 @@ from spacy.cli.debug_config import debug_config
 from spacy.cli.debug_data import debug_data
 from spacy.tokens import DocBin
 
-from spacy_semtable.data.propbank.docs import collect_labels, written_sentences
 from spacy_semtable.srl.gold import make_gold_doc
+from spacy_semtable.training.propbank.docs import collect_labels, written_sentences
 
 ROOT = Path(__file__).parents[2]
 

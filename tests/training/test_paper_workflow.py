@@ -13,7 +13,7 @@ import spacy
 import srsly
 from transformers import AutoTokenizer, BertConfig, BertModel
 
-from spacy_semtable.encoder.loading import DEFAULT_ENCODER
+from spacy_semtable.pretrained.loading import DEFAULT_ENCODER
 from spacy_semtable.srl.labeller import Labeller
 from spacy_semtable.training.paper.cnn import CnnTrainer
 from spacy_semtable.training.paper.step import reproduce

@@ -10,20 +10,21 @@ from torch import Tensor
 from ...document.layout import Layout
 from ...document.sections import find_sections
 from ...document.tokens import text_of
-from ...encoder.embedder import Embedding
-from ...retrieve.lexical.candidates import find_candidates
-from ...retrieve.lexical.overlap import FEATURE_NAMES, measure
-from ...retrieve.lexical.paraphrase import is_settled, widen
-from ...retrieve.lexical.query import Query
-from ...retrieve.lexical.shortlist import Shortlist, keep, keep_passages
-from ...retrieve.lexical.terms import Candidate, SectionTerms
-from ...retrieve.lexicon import Lexicon
-from ...tables.article import Article
+from ...pretrained.embedder import Embedding
+from ...search.article import Article
+from ...search.copies import drop_copies
+from ...search.lexical.candidates import find_candidates
+from ...search.lexical.overlap import FEATURE_NAMES, measure
+from ...search.lexical.paraphrase import is_settled, widen
+from ...search.lexical.query import Query
+from ...search.lexical.shortlist import Shortlist, keep, keep_passages
+from ...search.lexical.terms import Candidate, SectionTerms
+from ...search.lexicon import Lexicon
+from ...search.question import QuestionContext
 from ...tables.cells import RoleTables
 from ...tables.lexical import LEXICAL
-from ...tables.lexical.context import QuestionContext, SentenceContext
+from ...tables.lexical.context import SentenceContext
 from ..base import AddFrames, GoldQuestion, Part, Prepared, Question, ShortlistSize
-from ..copies import drop_copies
 from ..role_model import RoleInputs, RoleModel
 
 

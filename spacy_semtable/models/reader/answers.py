@@ -5,9 +5,9 @@ from collections.abc import Mapping
 
 from ...document.layout import Key
 from ...document.structure import Structure
-from ...encoder.pairs import Answer
-from ...retrieve.lexical.query import Query
-from ...tables.article import Article, Sentence
+from ...pretrained.pairs import Answer
+from ...search.article import Article, Sentence
+from ...search.lexical.query import Query
 from ...text.blocks import find_cells
 from ...text.sentences import trimmed
 from ...text.words import find_terms

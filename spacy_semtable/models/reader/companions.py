@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator
 
 from ...document.structure import Structure
-from ...tables.article import Article
+from ...search.article import Article
 from ...text.blocks import Block
 from ...text.words import find_terms
 from ..base import Companion

@@ -4,11 +4,12 @@ from collections.abc import Iterable
 
 import torch
 
-from ...tables.article import Article
+from ...models.base import truths
+from ...search.article import Article
+from ...search.question import QuestionContext
 from ...tables.cells import RoleTables
-from ...tables.lexical.context import QuestionContext, SentenceContext
+from ...tables.lexical.context import SentenceContext
 from ..base import GoldQuestion, TrainingArrays
-from ..copies import truths
 from ..lexical.model import LexicalModel
 from ..role_model import RoleInputs
 

@@ -12,7 +12,8 @@ from torch.nn import functional as F
 
 from ..._stored import DEFAULT
 from ...document.layout import Layout
-from ...retrieve.lexicon import Lexicon
+from ...search.lexicon import Lexicon
+from ...search.sentences import Search
 from ...tables.alignment.context import AlignedSentence
 from ...tables.alignment.features import ALIGNMENT, CONFLICT, MISSING
 from ...tables.cells import RoleTables
@@ -36,7 +37,6 @@ from .answers import LEAST_MARGIN, usable_answers
 from .companions import find_companions
 from .first_pass import FirstPass
 from .reasons import plain_reasons
-from .search import Search
 from .window import choose_window, read_window
 
 _MOST_READ, _MOST_LABELLED = 6, 3

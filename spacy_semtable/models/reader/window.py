@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from ...document.layout import Offsets
 from ...document.structure import Structure
-from ...encoder.pairs import Answer, Reader
-from ...retrieve.lexical.terms import PRONOUNS
-from ...tables.article import Article, Sentence
+from ...pretrained.pairs import Answer, Reader
+from ...search.article import Article, Sentence
+from ...search.lexical.terms import PRONOUNS
 from ...text.sentences import leads_in
 from ...text.tidy import Tidy, tidied
 from ...text.words import find_terms

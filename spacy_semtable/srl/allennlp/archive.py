@@ -14,7 +14,7 @@ from transformers import BertConfig, BertModel
 
 from ..._stored import pack_tensors, unpack_tensors
 from ..._threads import single_thread_after_fork
-from ...encoder.loading import digest
+from ...pretrained.loading import digest
 from ..records import FrameRecord
 from .bio import read_frame
 from .contents import Settings, read_contents

@@ -9,7 +9,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Token
 
 from ..._stored import DEFAULT
-from ...encoder.loading import DEFAULT_ENCODER
+from ...pretrained.loading import DEFAULT_ENCODER
 from ..labeller import Labeller
 from .bio import write_tags
 from .convert import Result, make_result

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...encoder.pieces import Pieces
+from ...pretrained.pieces import Pieces
 from .inventory import Inventory
 
 # Longer windows are slower and, on long sentences, less accurate.

@@ -10,8 +10,8 @@ import torch
 from onnx import TensorProto
 from torch import Tensor, nn
 
-from ...encoder._runtime import onnxruntime
-from ...encoder.export import Graph, add_encoder
+from ...pretrained._runtime import onnxruntime
+from ...pretrained.export import Graph, add_encoder
 from .layers import Head
 
 

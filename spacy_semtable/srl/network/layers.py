@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from ...encoder.forward import drop, encode
-from ...encoder.pieces import CASES, Pieces
+from ...pretrained.forward import drop, encode
+from ...pretrained.pieces import CASES, Pieces
 from ..records import KINDS
 from .inventory import Inventory
 

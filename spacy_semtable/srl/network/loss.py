@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch.nn import functional as F
 
-from ...encoder.pieces import Pieces, Words, make_words
+from ...pretrained.pieces import Pieces, Words, make_words
 from ..records import KINDS, Argument, GoldSentence
 from .batch import Predicates, make_predicates
 from .layers import Network

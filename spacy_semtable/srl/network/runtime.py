@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 import numpy as np
 import torch
 
-from ...encoder.forward import encode
-from ...encoder.pieces import Words, make_words
+from ...pretrained.forward import encode
+from ...pretrained.pieces import Words, make_words
 from ..records import KINDS, Argument, FrameRecord
 from .batch import Predicates, make_predicates, windows
 from .layers import REACH, Network
@@ -37,7 +37,7 @@ class Runtime:
         self.device = network.bert.device
         self.sessions = None
         if quantize and self.device.type == "cpu":
-            from ...encoder.export import embedding_tables
+            from ...pretrained.export import embedding_tables
             from .graphs import frames_session, words_session
 
             self.sessions = words_session(network.bert, network.head), frames_session(network.head)

@@ -7,9 +7,9 @@ import torch
 from thinc.api import get_torch_default_device
 
 from ..._stored import pack_tensors, unpack_tensors
-from ...encoder.loading import base_digest, digest, load_base
-from ...encoder.pieces import Pieces
-from ...encoder.tree import Tree
+from ...pretrained.loading import base_digest, digest, load_base
+from ...pretrained.pieces import Pieces
+from ...pretrained.tree import Tree
 from .inventory import Inventory
 from .layers import Network
 

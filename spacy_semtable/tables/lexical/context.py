@@ -8,11 +8,11 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ...encoder.embedder import Embedding
-from ...retrieve.lexical.query import Query
-from ...retrieve.lexical.terms import Candidate, SectionTerms
-from ...retrieve.lexicon import Lexicon
-from ..article import Article
+from ...pretrained.embedder import Embedding
+from ...search.article import Article
+from ...search.lexical.terms import Candidate, SectionTerms
+from ...search.lexicon import Lexicon
+from ...search.question import QuestionContext
 from ..cells import SentenceWords
 
 _SHARPNESS = 15
@@ -27,36 +27,6 @@ class Partner(NamedTuple):
 def topic_shares(terms: SectionTerms, lexicon: Lexicon) -> dict[int, float]:
     total = sum(map(lexicon.rarity, terms.topic))
     return {key: lexicon.rarity(key) / total for key in terms.topic}
-
-
-class QuestionContext:
-    """The question, and how its words are spread over the passages that the shortlist weighed."""
-
-    def __init__(
-        self,
-        query: Query,
-        candidates: Sequence[Candidate],
-        lexicon: Lexicon,
-        embeddings: Mapping[int, Embedding],
-    ) -> None:
-        """`embeddings` is empty, or has the question and each kept sentence by where it starts."""
-        self.query, self.lexicon, self.embeddings = query, lexicon, embeddings
-        self.candidates = {candidate.terms.section: candidate for candidate in candidates}
-        self.share: list[float] = query.share.tolist()
-        self.rarity: list[float] = (query.rarity / 10).tolist()
-        self.sentences_with = [0.0] * len(self.share)  # weighted by each passage's chance
-        self.passages_with = [0] * len(self.share)
-        self.names: Counter[int] = Counter()
-        asked = set(query.index)
-        for candidate in candidates:
-            if candidate.chance > 0:
-                self.names.update(candidate.terms.names)
-                for key in asked & candidate.terms.keys:
-                    self.passages_with[query.index[key]] += 1
-            if candidate.chance > 0.01:
-                for keys in candidate.terms.sentences:
-                    for key in asked.intersection(keys):
-                        self.sentences_with[query.index[key]] += candidate.chance
 
 
 class SectionContext:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable
 
 from ..._features import Feature
-from ...retrieve.lexical.query import KINDS
+from ...search.lexical.query import KINDS
 from ...text.sentences import leads_in
 from ..features import ScalarGroup, Statement, Values
 from .context import SentenceContext, part_of

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 
 from ...document.layout import Offsets
-from ...encoder.pairs import Answer
+from ...pretrained.pairs import Answer
 from ..lexical.context import SentenceContext
 
 

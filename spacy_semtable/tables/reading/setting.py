@@ -7,7 +7,7 @@ from functools import cached_property
 from ..._features import Feature
 from ...document.layout import Offsets
 from ...document.structure import Structure
-from ...retrieve.keywords import Keywords
+from ...search.keywords import Keywords
 from ...text.blocks import is_rule
 from ...text.words import find_terms
 from ..features import AGAINST, FOR, ScalarGroup, Statement

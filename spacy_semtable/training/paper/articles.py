@@ -12,10 +12,10 @@ from ..._progress import track
 from ..._stored import replacing
 from ...data.questions import Question
 from ...document.layout import make_question_doc, read_layout
+from ...search.article import Article
 from ...srl.labeller import Labeller
 from ...srl.store import Store
 from ...support.framing import supply_frames
-from ...tables.article import Article
 from ..prepare import with_frames
 from ..settings import STORE
 from .runs import Setting

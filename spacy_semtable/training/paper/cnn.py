@@ -16,10 +16,10 @@ from thinc.api import Config, Optimizer
 
 from ..._stored import replacing
 from ...models.base import Arrays, join
-from ...models.paper.model import PaperInputs, PaperModel, PaperSettings
 from ...models.weights import dump_weights
+from ...paper.model import PaperInputs, PaperModel, PaperSettings
+from ...paper.tables import TABLES
 from ...support.scorer import summarise
-from ...tables.paper.binary import TABLES
 from ..settings import PIPE
 from .articles import Articles, LabelledQuestion, kept
 from .report.statistics import METRICS

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ...tables.paper.binary import TABLES
+from ...paper.tables import TABLES
 from .plan import MAIN, Claim, Experiment, Plan, Row
 from .report import published
 from .runs import Run, Setting

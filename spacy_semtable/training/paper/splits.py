@@ -10,10 +10,10 @@ from pathlib import Path
 from ...cli.evaluate import labelled_questions
 from ...data.evaluation import baseline_facts
 from ...data.questions import Question
-from ...data.sources import Sources
 from ...document.layout import Key
 from ...support.scorer import Outcome
 from ..prepare import hold_out
+from ..sources import Sources
 from .runs import digest
 
 

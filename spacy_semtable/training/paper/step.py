@@ -12,10 +12,10 @@ import srsly
 from spacy.util import load_config
 
 from ..._stored import DEFAULT
-from ...data.sources import read_manifest
-from ...encoder.loading import DEFAULT_ENCODER
+from ...pretrained.loading import DEFAULT_ENCODER
 from ...support.scorer import summarise
 from ..settings import CORPUS, config_path, read_config, set_up
+from ..sources import read_manifest
 from .bert import RECIPE
 from .cnn import cnn_recipe, tables_name
 from .experiments import BESIDE_BERT, EXPERIMENTS

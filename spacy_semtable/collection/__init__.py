@@ -1,1 +1,0 @@
-"""Users' files, kept indexed and searched. It needs no model."""

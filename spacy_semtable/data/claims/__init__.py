@@ -1,1 +1,0 @@
-"""Labelled claims: their files, generated ones, and the mix that the shipped weights learn from."""

@@ -1,1 +1,0 @@
-"""Turns users' files into passages."""

@@ -1,0 +1,1 @@
+"""Folders of documents: reading their files, indexing them, and `Library`."""

@@ -1,1 +1,0 @@
-"""Picks the few passages that are worth a closer look."""

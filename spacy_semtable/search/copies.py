@@ -1,0 +1,33 @@
+"""Finds sentences that overlapping chunks and repeated passages hold more than once."""
+
+from collections.abc import Hashable
+
+from ..document.layout import Key, PassageOffsets
+from .article import Article
+
+# Without a title, a shorter sentence ("It opened in 1990.") may well be about something else.
+_SELF_CONTAINED = 40
+_OPENING = 3000  # characters, which are enough to tell two passages apart
+
+
+def identity(text: str, place: PassageOffsets, index: int) -> Hashable:
+    """Equal for two sentences that say the same of the same thing."""
+    sentence = text[slice(*place.sentences[index])]
+    if place.title is None and len(sentence) < _SELF_CONTAINED:
+        return sentence, text[place.start : min(place.end, place.start + _OPENING)]
+    return sentence, place.title
+
+
+def drop_copies(article: Article) -> dict[Key, Key]:
+    """Keep each sentence in the first passage that has it, and say what the others repeat."""
+    firsts: dict[Hashable, Key] = {}
+    copies, kept = {}, []
+    for sentence in article.sentences:
+        key = p, i = sentence.passage, sentence.index
+        first = firsts.setdefault(identity(article.text, article.layout.passages[p], i), key)
+        if first[0] == p:
+            kept.append(sentence)
+        else:
+            copies[key] = first
+    article.sentences = kept
+    return copies

@@ -1,0 +1,1 @@
+"""Generated claims, and the mix that the shipped checker learns from."""
