@@ -57,7 +57,7 @@ def serve(
         engine.warm_up()
         address, port = listener.getsockname()[:2]
         hosts = {"localhost", "127.0.0.1", "::1", address, host.lower()}
-        app = make_app(engine, library, hosts if ip_address(address).is_loopback else None, api_key)
+        app = make_app(engine, library, hosts, api_key)
         typer.echo(f"Serving at http://{f'[{host}]' if ':' in host else host}:{port}", err=True)
         uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
 

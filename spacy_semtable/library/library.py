@@ -46,6 +46,14 @@ class Library:
         """The files that were not read, each with `file` and `reason`."""
         return list(self._collection.skipped)
 
+    def _require_paths(self) -> None:
+        """Cheap, and takes no lock, so the server's health check can call it."""
+        for path in self._collection._roots:
+            try:
+                os.stat(path)
+            except OSError as error:
+                raise type(error)(f"Cannot reach {path}: {error.strerror}.") from None
+
     def search(self, query: str, k: int = 10) -> list[dict[str, Any]]:
         """The best passages, best first, as `make_question_doc` takes them."""
         if not isinstance(k, int) or k < 0:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
+from .._abandon import stop_if_abandoned
 from .._stored import pack_tensors, unpack_tensors
 from .._threads import Locked
 from ..text.words import find_terms
@@ -64,6 +65,7 @@ class Embedder(Locked):
         """Case and punctuation are ignored, and so are the words past the first 80."""
         from .export import embedding_tables, pieces_session
 
+        stop_if_abandoned()
         with self.lock:
             if self._runtime is None:
                 bert = self.load()[0]

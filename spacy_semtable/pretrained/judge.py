@@ -9,6 +9,7 @@ import torch
 from tokenizers import Encoding
 from torch.nn import functional as F
 
+from .._abandon import stop_if_abandoned
 from .pairs import PairModel, as_array, linear
 
 OUTCOMES = ("entailment", "contradiction", "neutral")
@@ -94,6 +95,7 @@ class Judge(PairModel):
 
     def judge(self, pairs: Sequence[tuple[str, str]]) -> list[np.ndarray]:
         """For each text and statement, the log of the chance of each of OUTCOMES."""
+        stop_if_abandoned()
         with ThreadPoolExecutor(torch.get_num_threads()) as pool:
             return list(pool.map(self._judge, pairs))
 

@@ -10,6 +10,7 @@ import numpy as np
 import torch
 from tokenizers import Encoding, Tokenizer
 
+from .._abandon import stop_if_abandoned
 from .._stored import pack_tensors, unpack_tensors
 from .._threads import Locked
 from .loading import digest, load_pretrained
@@ -131,6 +132,7 @@ class Ranker(PairModel):
 
     def rank(self, question: str, texts: Sequence[str]) -> list[float]:
         """A logit for each text, from about -11 to 11."""
+        stop_if_abandoned()
         with ThreadPoolExecutor(torch.get_num_threads()) as pool:
             return list(pool.map(self._rank, [question] * len(texts), texts))
 
@@ -160,6 +162,7 @@ class Reader(PairModel):
         self, question: str, text: str, parts: Sequence[tuple[int, int]]
     ) -> list[Answer | None]:
         """The best answer in each part of the text; None for a part that was cut off."""
+        stop_if_abandoned()
         pieces, vectors = self._encode(question, text)
         logits, offsets = linear(self.load()[0].qa_outputs, vectors), np.array(pieces.offsets)
         usable = np.array([side == 1 for side in pieces.sequence_ids]) & (

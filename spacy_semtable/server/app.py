@@ -1,25 +1,27 @@
 """The routes. No route reads a file: all text comes from the Library or from the request."""
 
-import threading
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
 from urllib.parse import parse_qsl
 
-from fastapi import FastAPI, HTTPException, Request
+from fastapi import FastAPI, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse
 from spacy.tokens import Doc
+from starlette.exceptions import HTTPException
 
 from ..display.citations import cite
 from ..display.excerpts import find_excerpts
 from ..display.misses import closest_miss
 from ..display.page import fill_template
-from ..display.records import answer_record, claims_record, fact_record
+from ..display.records import answer_record, claims_record
 from ..engine import Engine
 from ..library.library import Library
 from .guard import Guard
+from .lanes import Lane
+from .rerank import passages_of, results_of
 from .schemas import (
     AskRequest,
     AskResponse,
@@ -29,83 +31,102 @@ from .schemas import (
     RerankResponse,
 )
 
+_MOST_QUESTIONS, _MOST_CHECKS = 64, 8  # running or waiting
 _PAGE_HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; "
     "form-action 'self'; frame-ancestors 'none'",
     "Cache-Control": "no-store",
+    # Under "no-referrer", a browser would post the page's own form with `Origin: null`.
+    "Referrer-Policy": "same-origin",
 }
 
 
-class _Service:
-    def __init__(self, engine: Engine, library: Library | None) -> None:
-        self._engine, self._library, self._lock = engine, library, threading.Lock()
+@contextmanager
+def _as_statuses() -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, TypeError) as error:
+        raise HTTPException(422, str(error)) from None
+    except OSError as error:
+        raise HTTPException(503, str(error)) from None
 
-    @contextmanager
-    def turn(self) -> Iterator[None]:
-        """One request at a time has the models, which use every core."""
-        try:
-            with self._lock:
-                self._engine.renew()
-                yield
-        except (ValueError, TypeError) as error:
-            raise HTTPException(422, str(error)) from None
-        except OSError as error:
-            raise HTTPException(503, str(error)) from None
+
+class _Service:
+    """Questions and checks have a pipeline each, so one of each can run at the same time."""
+
+    def __init__(self, engine: Engine, library: Library | None) -> None:
+        self._engine, self._library = engine, library
+
+    def require_paths(self) -> None:
+        if self._library is not None:
+            self._library._require_paths()
 
     def _files(self) -> Library:
         if self._library is None:
             raise ValueError("This server was given no files, so a request must bring passages.")
+        self.require_paths()
         return self._library
 
-    def ask(self, question: str, passages: list[Any] | None = None, **selection: Any) -> Doc:
+    def ask(self, question: str, passages: list[Any] | None = None, **settings: Any) -> Doc:
         if passages is None:
-            return self._files().ask(question, **selection)
-        return self._engine.ask(question, passages, **selection)
+            return self._files().ask(question, **settings)
+        self._engine.renew()
+        return self._engine.ask(question, passages, **settings)
 
     def check(
-        self, text: str, passages: list[Any] | None = None, threshold: float | None = None
+        self,
+        text: str,
+        passages: list[Any] | None = None,
+        threshold: float | None = None,
+        **within: Any,
     ) -> Doc:
         if passages is None:
-            return self._files().check(text, threshold)
+            return self._files().check(text, threshold, **within)
         return self._engine.checker.check(text, passages, threshold)
 
-    def page(self, question: str = "", text: str = "") -> HTMLResponse:
-        shown, status = dict[str, Any](question=question, text=text), 200
-        try:
-            with self.turn():
-                if question.strip():
-                    doc = self.ask(question)
-                    facts = doc._.supporting_facts or list(filter(None, [closest_miss(doc)]))
-                    shown |= {"doc": doc, "excerpts": find_excerpts(doc, facts, doc._.answer)}
-                if text.strip():
-                    shown["citations"] = cite(self.check(text))
-        except HTTPException as error:
-            shown["error"], status = error.detail, error.status_code
+    def rerank(self, request: RerankRequest) -> dict[str, Any]:
+        passages = passages_of(request)
+        return {"results": results_of(self.ask(request.query, passages), passages, request)}
+
+    def answer_shown(self, question: str) -> dict[str, Any]:
+        doc = self.ask(question)
+        facts = doc._.supporting_facts or list(filter(None, [closest_miss(doc)]))
+        return {"doc": doc, "excerpts": find_excerpts(doc, facts, doc._.answer)}
+
+    def page(self, question: str = "", text: str = "", **shown: Any) -> str:
         skipped = self._library.skipped if self._library else []
-        return HTMLResponse(
-            fill_template("serve.html", **shown, skipped=skipped), status, _PAGE_HEADERS
-        )
-
-
-def _reranked(doc: Doc, texts: list[str], request: RerankRequest) -> list[dict[str, Any]]:
-    """Documents whose scores are equal keep their order."""
-    results: list[dict[str, Any]] = [
-        {"index": i, "relevance_score": max(scores, default=0.0), "facts": []}
-        | ({"document": {"text": texts[i]}} if request.return_documents else {})
-        for i, scores in enumerate(doc._.sentence_scores)
-    ]
-    for fact in doc._.supporting_facts:
-        results[fact.passage_index]["facts"].append(fact_record(fact))
-    return sorted(results, key=lambda result: -result["relevance_score"])[: request.top_n]
+        return fill_template("serve.html", question=question, text=text, skipped=skipped, **shown)
 
 
 def make_app(
-    engine: Engine, library: Library | None, hosts: Collection[str] | None, api_key: str | None
+    engine: Engine, library: Library | None, hosts: Collection[str], api_key: str | None
 ) -> FastAPI:
     # FastAPI's own pages for the schema would load scripts from other sites.
     app = FastAPI(title="spacy-semtable", version="1", docs_url=None, redoc_url=None)
     app.add_middleware(Guard, hosts=hosts, key=api_key)
     service = _Service(engine, library)
+    questions, checks = Lane("questions", _MOST_QUESTIONS), Lane("checks", _MOST_CHECKS)
+
+    async def run(lane: Lane, request: Request, work: Callable[[], Any]) -> Any:
+        with _as_statuses():
+            return await lane.run(request, work)
+
+    async def show(
+        lane: Lane, request: Request, work: Callable[[str], dict[str, Any]], field: str, typed: str
+    ) -> HTMLResponse:
+        """The page, with the result for what was typed into one of its fields."""
+        given = {field: typed}
+        try:
+            if typed.strip():
+                html = await run(lane, request, lambda: service.page(**given, **work(typed)))
+            else:
+                with _as_statuses():
+                    await run_in_threadpool(service.require_paths)
+                    html = await run_in_threadpool(service.page)
+        except HTTPException as error:
+            html = await run_in_threadpool(service.page, **given, error=error.detail)
+            return HTMLResponse(html, error.status_code, {**_PAGE_HEADERS, **(error.headers or {})})
+        return HTMLResponse(html, headers=_PAGE_HEADERS)
 
     @app.exception_handler(RequestValidationError)
     def refuse(request: Request, error: RequestValidationError) -> JSONResponse:
@@ -114,34 +135,39 @@ def make_app(
         return JSONResponse({"detail": found}, 422)
 
     @app.get("/health")
-    async def health() -> dict[str, str]:
+    def health() -> dict[str, str]:
+        try:
+            service.require_paths()
+        except OSError:
+            # This route needs no key, so it names no path.
+            raise HTTPException(503, "A served path cannot be reached. /v1/ask names it.") from None
         return {"status": "ok"}
 
     @app.get("/", include_in_schema=False)
-    def page(q: str = "") -> HTMLResponse:
-        return service.page(q)
+    async def page(request: Request, q: str = "") -> HTMLResponse:
+        return await show(questions, request, service.answer_shown, "question", q)
 
     @app.post("/", include_in_schema=False)
     async def checked_page(request: Request) -> HTMLResponse:
-        form = dict(parse_qsl((await request.body()).decode(errors="replace")))
-        return await run_in_threadpool(service.page, text=form.get("text", ""))
+        text = dict(parse_qsl((await request.body()).decode(errors="replace"))).get("text", "")
+        return await show(
+            checks, request, lambda x: {"citations": cite(service.check(x))}, "text", text
+        )
 
     @app.post("/v1/check", response_model=CheckResponse)
-    def check(request: CheckRequest) -> Any:
-        with service.turn():
-            return claims_record(service.check(**request.model_dump()))
+    async def check(request: Request, body: CheckRequest) -> Any:
+        given = body.model_dump(exclude_none=True)
+        return await run(checks, request, lambda: claims_record(service.check(**given)))
 
     @app.post("/v1/ask", response_model=AskResponse, response_model_exclude_unset=True)
-    def ask(request: AskRequest) -> Any:
-        with service.turn():
-            return answer_record(service.ask(**request.model_dump(exclude_none=True)))
+    async def ask(request: Request, body: AskRequest) -> Any:
+        given = body.model_dump(exclude_none=True)
+        return await run(questions, request, lambda: answer_record(service.ask(**given)))
 
+    @app.post("/rerank", response_model=RerankResponse, response_model_exclude_unset=True)
     @app.post("/v2/rerank", response_model=RerankResponse, response_model_exclude_unset=True)
     @app.post("/v1/rerank", response_model=RerankResponse, response_model_exclude_unset=True)
-    def rerank(request: RerankRequest) -> Any:
-        given = [{"text": x} if isinstance(x, str) else x.model_dump() for x in request.documents]
-        with service.turn():
-            doc = service.ask(request.query, given)
-            return {"results": _reranked(doc, [each["text"] for each in given], request)}
+    async def rerank(request: Request, body: RerankRequest) -> Any:
+        return await run(questions, request, lambda: service.rerank(body))
 
     return app

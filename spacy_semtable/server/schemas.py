@@ -1,17 +1,35 @@
 """The bodies of the JSON routes, which also make the OpenAPI schema."""
 
-from typing import Any, Literal
+import json
+from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
-
-_PASSAGES = "As `make_question_doc` takes them. Without any, the served files are searched."
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 
-class AskRequest(BaseModel):
+class _Sourced(BaseModel):
+    """Says where to look."""
+
     model_config = ConfigDict(extra="forbid")
 
+    passages: list[Any] | None = Field(
+        None,
+        description="As `make_question_doc` takes them. By default, the served files are read.",
+    )
+    within: str | list[str] | None = Field(
+        None, description="Search only these of the served files."
+    )
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if self.passages is not None and self.within is not None:
+            raise ValueError(
+                "within chooses among the served files. Leave out either it or passages."
+            )
+        return self
+
+
+class AskRequest(_Sourced):
     question: str
-    passages: list[Any] | None = Field(None, description=_PASSAGES)
     threshold: float | None = Field(None, ge=0, le=1)
     top_k: int | None = Field(None, ge=0)
     min_facts: int | None = Field(None, ge=0)
@@ -37,11 +55,8 @@ class AskResponse(BaseModel):
     closest: Fact | None = Field(None, description="Where there are no facts.")
 
 
-class CheckRequest(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class CheckRequest(_Sourced):
     text: str
-    passages: list[Any] | None = Field(None, description=_PASSAGES)
     threshold: float | None = Field(None, ge=0, le=1)
 
 
@@ -70,25 +85,34 @@ class CheckResponse(BaseModel):
     claims: list[Claim]
 
 
-class Document(BaseModel):
-    text: str
-    title: str | None = None
-
-
 class RerankRequest(BaseModel):
     """As Cohere's and Jina's. Their other fields, such as `model`, are ignored."""
 
     query: str
-    documents: list[str | Document]
+    documents: list[str | dict[str, Any]] = Field(
+        description="Strings, or objects with `text` and optionally `title`."
+    )
+    rank_fields: list[str] | None = Field(
+        None, description="The objects' fields to read, in order, in place of those two."
+    )
     top_n: int | None = Field(None, ge=1)
     return_documents: bool | None = False
+
+    @field_validator("documents", "rank_fields")
+    @classmethod
+    def _can_be_sent_back(cls, value: Any) -> Any:
+        try:
+            json.dumps(value, ensure_ascii=False, allow_nan=False).encode()
+        except ValueError:
+            raise ValueError("It holds NaN, an infinity or half of a surrogate pair.") from None
+        return value
 
 
 class RerankResult(BaseModel):
     index: int
     relevance_score: float = Field(description="The score of the document's best sentence.")
     facts: list[Fact]
-    document: Document | None = None
+    document: dict[str, Any] | None = None
 
 
 class RerankResponse(BaseModel):

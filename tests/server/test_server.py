@@ -78,6 +78,47 @@ def test_coheres_client_reranks(address, kind):
     assert [fact["start_char"] for fact in first.facts] == [10]
 
 
+def test_coheres_client_sends_objects_with_rank_fields(address):
+    documents = [
+        {
+            "subject": "Lunch",
+            "body": "Rye bread is dark.",
+            "note": "Tom issues the parking permits.",
+        },
+        {"subject": 7, "body": "Mara Lind issues the parking permits.", "id": "b"},
+    ]
+    own = cohere.Client(
+        KEY, base_url=address, httpx_client=httpx.Client(trust_env=False, timeout=120)
+    )
+    first, second = own.rerank(
+        query=PERMITS, documents=documents, rank_fields=["subject", "body"], return_documents=True
+    ).results
+    assert first.index == 1 and first.relevance_score > 0.5 > second.relevance_score
+    assert first.document.id == "b" and first.document.text.startswith("7\n\nMara Lind")
+
+
+def test_rerank_without_a_version_and_with_nulls(client):
+    """As LiteLLM posts it."""
+    body = {"model": "any", "query": PERMITS, "documents": ["Rye.", "Mara issues the permits."]}
+    body |= dict.fromkeys(("top_n", "rank_fields", "return_documents"))
+    assert [each["index"] for each in client.post("/rerank", json=body).json()["results"]] == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("rest", "message"),
+    [
+        ('"documents": [{"body": "Tom ran."}]', "or give rank_fields"),
+        ('"documents": [{"text": "Tom ran."}], "rank_fields": ["body"]', "none of the rank_fields"),
+        ('"documents": [{"text": "Tom ran.", "title": 1}]', "title"),
+        ('"documents": [{"text": "Tom ran.", "id": "\\ud800"}]', "surrogate"),
+    ],
+)
+def test_a_bad_document_is_named(client, rest, message):
+    body = f'{{"query": "Who ran?", "return_documents": true, {rest}}}'
+    response = client.post("/rerank", content=body, headers={"Content-Type": "application/json"})
+    assert response.status_code == 422 and message in response.text
+
+
 def test_documents_may_be_objects_and_come_back(client):
     body = {"query": PERMITS, "documents": [{"text": "Tom ran."}], "return_documents": True}
     assert client.post("/v1/rerank", json=body).json()["results"][0]["document"] == {
@@ -108,7 +149,9 @@ def test_bad_input_is_the_clients_error(client, body):
 def test_its_guards(client):
     assert client.get("/health", headers={"Authorization": ""}).status_code == 200
     assert client.get("/?q=code", headers={"Authorization": "Bearer other"}).status_code == 401
-    assert client.get("/health", headers={"Host": "elsewhere.test"}).status_code == 400
+    container = {"Host": "host.docker.internal:8000"}
+    assert client.get("/", headers=container).status_code == 200
+    assert client.get("/", headers=container | {"Authorization": ""}).status_code == 401
     assert client.get("/handbook.pdf").status_code == 404
     for large in (b" " * (REQUEST_BYTES + 1), iter([b" " * REQUEST_BYTES, b" "])):
         assert client.post("/v1/ask", content=large).status_code == 413

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import torch
 
+from ..._abandon import stop_if_abandoned
 from ...pretrained.forward import encode
 from ...pretrained.pieces import Words, make_words
 from ..records import KINDS, Argument, FrameRecord
@@ -63,6 +64,7 @@ class Runtime:
         found: list[list[FrameRecord]] = [[] for _ in sentences]
         with ThreadPoolExecutor(torch.get_num_threads()) as pool:
             for at in range(0, len(jobs), batch_size):
+                stop_if_abandoned()
                 batch = jobs[at : at + batch_size]
                 if self.sessions is None:
                     self._run_torch(batch, verbs_only)
