@@ -1,4 +1,7 @@
-"""The public surface, which surface.txt lists. A release may add lines, but never change one."""
+"""The public surface, which surface.txt lists.
+
+A line changes or goes only where users gain. CHANGELOG.md then quotes it, with the upgrade step.
+"""
 
 import dataclasses
 import importlib

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from spacy.util import minibatch
 
-from .._stored import DEFAULT
 from ..data.questions import read_questions
 from ..data.records import holds_questions
 from ..document.layout import find_sentences, span_at
@@ -42,9 +41,7 @@ def read_items(paths: Sequence[Path]) -> Iterator[Item]:
 
 class Indexer:
     def __init__(self, settings: Settings) -> None:
-        # The shipped models share their labeller, and this one is ready without the reader.
-        lexical = {"model": "lexical"} if settings.model == DEFAULT else {}
-        self._engine = Engine(settings.model_copy(update=lexical))
+        self._engine = Engine(settings)
 
     @property
     def needs_store(self) -> bool:

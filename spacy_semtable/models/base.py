@@ -108,7 +108,6 @@ class SupportModel(nn.Module):
 
     kind: str
     public: PublicModels  # given by the pipe, whose settings say where they are
-    default_weights = "lexical"  # the shipped ones that `pretrained = "default"` stands for
     needs_frames = True
 
     def __init__(self) -> None:

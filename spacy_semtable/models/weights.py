@@ -1,13 +1,12 @@
 """A support model's weights: their stored format, and loading them when first needed."""
 
 import copy
-import warnings
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from spacy.tokens import Doc
 
-from .._stored import DEFAULT, find_weights, pack_tensors, read_description, unpack_tensors
+from .._stored import find_weights, pack_tensors, unpack_tensors
 from .._threads import Locked
 from ..document.layout import Key
 from .base import SupportModel, TrainingArrays
@@ -39,7 +38,8 @@ def load_weights(model: SupportModel, data: bytes, device: Any = None) -> Suppor
     advice = "Choose weights that fit, or train with pretrained = null."
     if meta["kind"] != (model := model.stand_in(meta["kind"])).kind:
         raise ValueError(
-            f"The model is a {model.kind}, but the weights are a {meta['kind']}'s. {advice}"
+            f"The model is a {model.kind}, but the weights are a {meta['kind']}'s. {advice} "
+            'The shipped "default" ones are a ReaderCNN\'s, and "lexical" and "fast" a RoleCNN\'s.'
         )
     if problem := _mismatch(model.migrate(meta.get("features"), tensors), model.feature_names()):
         raise ValueError(f"The weights do not fit the model's features: {problem}. {advice}")
@@ -66,24 +66,6 @@ class Weights(Locked):
     def model(self) -> SupportModel:
         return self._shim._model
 
-    def _shipped(self) -> str:
-        """The weights that "default" stands for: the lexical ones, if the reader cannot be had."""
-        model = self._configured
-        if model.default_weights == DEFAULT:
-            description = read_description(find_weights(DEFAULT, "support").read_bytes())
-            try:
-                for part in (model.public.reader, model.public.ranker):
-                    part.base = description["settings"][part.setting]
-                    part.load()
-            except OSError as error:
-                warnings.warn(
-                    f"{error} Until the `reader` and `ranker` settings both load, the "
-                    "lexical model scores, which marks no answer and finds less.",
-                    stacklevel=2,
-                )
-                return "lexical"
-        return model.default_weights
-
     def loaded(self) -> SupportModel:
         with self.lock:
             if not self.model.filled:
@@ -92,8 +74,7 @@ class Weights(Locked):
                         "semtable_support has no weights, since pretrained is null. Train it, call "
                         "nlp.initialize(get_examples), or leave pretrained at its default."
                     )
-                source = self._shipped() if self.pretrained == DEFAULT else self.pretrained
-                self.from_bytes(find_weights(source, "support").read_bytes())
+                self.from_bytes(find_weights(self.pretrained, "support").read_bytes())
             return self.model
 
     def frozen(self) -> SupportModel:

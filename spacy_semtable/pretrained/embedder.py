@@ -11,7 +11,7 @@ from .._abandon import stop_if_abandoned
 from .._stored import pack_tensors, unpack_tensors
 from .._threads import Locked
 from ..text.words import find_terms
-from .loading import base_digest, load_base
+from .loading import advice_on_mismatch, base_digest, load_base
 from .pieces import Pieces, make_words
 from .tree import Tree
 
@@ -57,7 +57,7 @@ class Embedder(Locked):
                     raise ValueError(
                         f"The encoder '{self.encoder}' is not the one that these weights were "
                         f"trained with: its weights or its tokenizer differ. "
-                        f"Use {self.base['name']}."
+                        f"{advice_on_mismatch(self.encoder, self.base['name'])}."
                     )
             return self._loaded
 

@@ -10,6 +10,7 @@ from safetensors.torch import load_file
 from thinc.api import get_torch_default_device
 from torch import Tensor
 
+from .causes import find_cause
 from .pieces import Pieces
 from .tree import Tree
 
@@ -22,6 +23,14 @@ _REVISIONS = {
     DEFAULT_ENCODER: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
     DEFAULT_RANKER: "233902d25c440f23af6f7d6e94d2946bac0bee0a",
     DEFAULT_READER: "12b287c9df677e28b07f0a023850dba68c997dbf",
+}
+_LEXICAL = " The `lexical` model (--model lexical) runs without it, but is rarely silent."
+# For each setting: its default, and what runs without it.
+_WAYS_OUT = {
+    "encoder": (DEFAULT_ENCODER, " The `fast` model (--model fast) answers questions without it."),
+    "ranker": (DEFAULT_RANKER, _LEXICAL),
+    "reader": (DEFAULT_READER, _LEXICAL),
+    "judge": (DEFAULT_JUDGE, ""),
 }
 _FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
 # The hash of the default encoder's weights, and that of the vocabulary that goes with them.
@@ -47,12 +56,28 @@ def _locate(name: str) -> str:
         try:
             hub.get_hf_file_metadata(hub.hf_hub_url(name, _FILES[0], revision=revision))
         except HfHubHTTPError as error:  # any other answer will do
-            if (status := error.response.status_code) in (401, 403):
-                raise PermissionError(f"The model hub refused it ({status}).") from None
+            if error.response.status_code in (401, 403):
+                raise
     if revision is None:
         return name
     fetched = [hub.hf_hub_download(name, file, revision=revision) for file in _FILES]
     return str(Path(fetched[0]).parent)
+
+
+def _kept_in(name: str) -> str:
+    """The model's own folder, or its folder in the hub's cache."""
+    from huggingface_hub import constants
+
+    if Path(name).expanduser().is_dir():
+        return name
+    return str(Path(constants.HF_HUB_CACHE, "--".join(["models", *name.split("/")])))
+
+
+def advice_on_mismatch(name: str, wanted: str) -> str:
+    """For a model whose hash is not the one recorded."""
+    if name != wanted:
+        return f"Use {wanted}"
+    return f"Its files in {_kept_in(name)} are damaged or have changed. Fetch them again"
 
 
 def _read_pinned(folder: Path) -> tuple[Tree, str]:
@@ -79,18 +104,23 @@ def _read_any(source: str, model_class: str) -> tuple[Tree, str]:
     ), loaded.tokenizer.backend_tokenizer.to_str()
 
 
-def load_pretrained(name: str, model_class: str = "AutoModel") -> tuple[Any, str]:
+def load_pretrained(name: str, setting: str, model_class: str = "AutoModel") -> tuple[Any, str]:
     """A model and its tokenizer's JSON, by name or from a folder.
 
     The pinned ones are read straight from their files, and others through spacy-transformers. The
-    OSError says why not, where it can.
+    OSError says why not, and the ways out. `setting` is the one that gave the name.
     """
     try:
         source = _locate(name)
         pinned = name in _REVISIONS and not Path(name).is_dir()
         model, tokenizer = _read_pinned(Path(source)) if pinned else _read_any(source, model_class)
     except Exception as error:  # the hub's client and safetensors have errors of their own
-        raise OSError(f" {error}" * isinstance(error, PermissionError)) from error
+        default, without = _WAYS_OUT[setting]
+        raise OSError(
+            f"Cannot load the {setting} '{name}'. {find_cause(error, _kept_in(name))} You can also "
+            f"download {default} from Hugging Face on another machine and give its folder as the "
+            f"`{setting}` setting (--{setting}), or load a saved pipeline, which holds it.{without}"
+        ) from error
     pieces = None if pinned else len(json.loads(tokenizer)["model"]["vocab"])
     if pieces is not None and 2 * pieces < model.config.vocab_size:
         raise ValueError(f"The model '{name}' lacks its tokenizer. Copy its tokenizer.json too.")
@@ -99,15 +129,7 @@ def load_pretrained(name: str, model_class: str = "AutoModel") -> tuple[Any, str
 
 def load_base(encoder: str) -> tuple[Any, Pieces]:
     """The BERT that the labeller and the embedder are built on."""
-    try:
-        bert, tokenizer = load_pretrained(encoder)
-    except OSError as error:
-        raise OSError(
-            f"Cannot load the encoder '{encoder}'.{error} Without a network, download "
-            f"{DEFAULT_ENCODER} from Hugging Face on another machine and give its folder as the "
-            "`encoder` setting (--encoder), or use the `fast` model (--model fast), which needs "
-            "no encoder."
-        ) from error.__cause__
+    bert, tokenizer = load_pretrained(encoder, "encoder")
     if (kind := bert.config.model_type) != "bert":
         raise ValueError(f"The encoder '{encoder}' is a {kind} model; the labeller needs a BERT.")
     bert.pooler = None

@@ -13,7 +13,7 @@ from tokenizers import Encoding, Tokenizer
 from .._abandon import stop_if_abandoned
 from .._stored import pack_tensors, unpack_tensors
 from .._threads import Locked
-from .loading import digest, load_pretrained
+from .loading import advice_on_mismatch, digest, load_pretrained
 from .tree import Tree
 
 _VERSION = 1
@@ -43,15 +43,7 @@ class PairModel(Locked):
         """The model and its tokenizer's JSON. An OSError means that it cannot be had."""
         with self.lock:
             if self._loaded is None:
-                try:
-                    model, tokenizer = load_pretrained(self.name, self._model_class)
-                except OSError as error:
-                    raise OSError(
-                        f"Cannot load the {self.setting} '{self.name}'.{error} Without a network, "
-                        f"get {self.base.get('name', self.name)} from Hugging Face on another "
-                        f"machine and give its folder as the `{self.setting}` setting "
-                        f"(--{self.setting})."
-                    ) from error.__cause__
+                model, tokenizer = load_pretrained(self.name, self.setting, self._model_class)
                 # Half precision is what gets saved, so a saved pipeline gives equal scores.
                 self._check(model := model.cpu().half(), tokenizer)
                 self._loaded = model, tokenizer
@@ -70,8 +62,9 @@ class PairModel(Locked):
         if found != self.base["sha256"]:
             raise ValueError(
                 f"The {self.setting} '{self.name}' is not the one that these weights were trained "
-                f"with: its weights or its tokenizer differ. Use {self.base['name']}, or train "
-                "with pretrained = null."
+                "with: its weights or its tokenizer differ. "
+                f"{advice_on_mismatch(self.name, self.base['name'])}, or train with "
+                "pretrained = null."
             )
 
     def _vocabulary(self, pieces: Any) -> list:

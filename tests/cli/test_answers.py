@@ -47,7 +47,7 @@ def test_evaluate(semtable):
     assert scores["answer_f1"] == pytest.approx((2 / 3 + 1) / 2)
 
 
-def test_a_missing_reader_is_one_line_of_warning(semtable):
-    error, _, warned = semtable(f"ask '{COST}' lumo-lamp.txt --reader ./missing")
-    assert not error and warned.startswith("Warning: Cannot load the reader './missing'")
-    assert len(warned.splitlines()) == 1
+def test_a_missing_reader_is_one_line_of_error(semtable):
+    error, out, _ = semtable(f"ask '{COST}' lumo-lamp.txt --reader ./missing")
+    assert not out and error.startswith("Error: Cannot load the reader './missing'")
+    assert len(error.splitlines()) == 1

@@ -132,25 +132,26 @@ def test_silence_says_what_came_closest_and_what_it_lacks(case, name, closest, l
 
 
 @pytest.mark.parametrize("setting", ["reader", "ranker"])
-def test_without_the_reader_it_warns_once_and_scores_lexically(
-    build, lexical_nlp, setting, tmp_path
-):
+def test_without_the_reader_every_question_is_an_error(build, setting):
     nlp = build("semtable_support", **{setting: "./missing"})
-    with pytest.warns(UserWarning, match="`reader`.*lexical") as caught:
-        scores = [ask(nlp, *LAMP)._.sentence_scores for _ in range(2)]
-    assert len(caught) == 1 and scores == [ask(lexical_nlp, *LAMP)._.sentence_scores] * 2
-    nlp.to_disk(tmp_path)
-    assert ask(spacy.load(tmp_path), *LAMP)._.sentence_scores == scores[0]
+    for _ in range(2):
+        with pytest.raises(OSError, match=f"no such folder.*--{setting}.*--model lexical"):
+            ask(nlp, *LAMP)
+
+
+def test_a_pipeline_saved_as_default_with_lexical_weights_opens(lexical_nlp, tmp_path):
+    """Earlier releases saved these where the reader was missing, and under a RoleCNN."""
+    lexical_nlp.to_disk(tmp_path)
+    for name in ("ReaderCNN", "RoleCNN"):
+        own = {"pretrained": "default", "model.@architectures": f"semtable.{name}.v1"}
+        config = {f"components.semtable_support.{key}": value for key, value in own.items()}
+        found = ask(spacy.load(tmp_path, config=config), *LAMP)
+        assert found._.sentence_scores == ask(lexical_nlp, *LAMP)._.sentence_scores
 
 
 def test_another_reader_is_refused(build, toy_encoder):
     with pytest.raises(ValueError, match="The reader .* is not the one that these weights"):
         ask(build("semtable_support", reader=toy_encoder), *LAMP)
-
-
-def test_the_lexical_architecture_keeps_its_own_default(build, lexical_nlp):
-    nlp = build("semtable_support", model={"@architectures": "semtable.RoleCNN.v1"})
-    assert ask(nlp, *LAMP)._.sentence_scores == ask(lexical_nlp, *LAMP)._.sentence_scores
 
 
 def test_text_that_is_not_english_gets_one_warning(build):

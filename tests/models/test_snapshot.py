@@ -20,7 +20,7 @@ QUESTIONS = [
     *list(srsly.read_jsonl(ROOT / "benchmarks/data/company.jsonl"))[:30:6],
 ]
 CONFIGS = {
-    "default": {"model": {"@architectures": "semtable.RoleCNN.v1"}, "pretrained": "default"},
+    "default": {"model": {"@architectures": "semtable.RoleCNN.v1"}, "pretrained": "lexical"},
     "fast": {"pretrained": "fast"},
     "paper": {"model": {"@architectures": "semtable.PaperCNN.v1"}, "pretrained": None},
 }

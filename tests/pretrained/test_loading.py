@@ -5,10 +5,7 @@ import os
 import shutil
 from pathlib import Path
 
-import httpx
-import huggingface_hub
 import pytest
-from huggingface_hub.errors import HfHubHTTPError
 
 from spacy_semtable.pretrained import loading
 
@@ -25,17 +22,6 @@ def test_an_encoder_without_its_own_tokenizer_is_refused(build, tmp_path, harm):
         (folder / "tokenizer.json").write_text(json.dumps(described))
     with pytest.raises(ValueError, match="tokenizer"):
         build("semtable_srl", encoder=str(folder))("Ada sold boats.")
-
-
-def test_a_403_is_reported_as_a_refusal(monkeypatch):
-    def refuse(url):
-        assert loading._REVISIONS[loading.DEFAULT_ENCODER] in url
-        raise HfHubHTTPError("", response=httpx.Response(403, request=httpx.Request("HEAD", url)))
-
-    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *_, **__: None)
-    monkeypatch.setattr(huggingface_hub, "get_hf_file_metadata", refuse)
-    with pytest.raises(OSError, match=r"refused it \(403\)"):
-        loading.load_base(loading.DEFAULT_ENCODER)
 
 
 def test_a_pinned_model_read_directly_is_what_transformers_loads():

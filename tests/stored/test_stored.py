@@ -45,6 +45,12 @@ def test_pipelines(expected):
         assert_alike(ask(spacy.load(Path(name))), wanted)
 
 
+def test_a_pipeline_opens_though_the_corpus_reader_that_it_names_is_gone(expected):
+    config = Path("srl/config.cfg")
+    config.write_text(config.read_text().replace("spacy.Corpus.v1", "semtable.SrlCorpus.v1"))
+    assert_alike(ask(spacy.load(Path("srl"))), expected["srl"])
+
+
 def test_weights_files(expected, build):
     weights = {"pretrained": "roles/semtable_support/support", "labeller": "labeller.safetensors"}
     nlp = build("semtable_support", encoder="encoder", threshold=0.5, **weights)

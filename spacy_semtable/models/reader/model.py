@@ -10,7 +10,6 @@ from spacy.tokens import Doc
 from torch import Tensor
 from torch.nn import functional as F
 
-from ..._stored import DEFAULT
 from ...document.layout import Layout
 from ...search.lexicon import Lexicon
 from ...search.sentences import Search
@@ -47,7 +46,7 @@ class _Sentence(AlignedSentence, ReadSentence, SetSentence):
 
 
 class ReaderModel(RoleModel):
-    kind, default_weights = "ReaderCNN", DEFAULT
+    kind = "ReaderCNN"
     features = Features(
         [*LEXICAL.tables.values(), ALIGNMENT, CONFLICT, MISSING, READING],
         [*LEXICAL.groups, RELEVANCE, NO_ANSWER, SETTING],

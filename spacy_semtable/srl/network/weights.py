@@ -7,7 +7,7 @@ import torch
 from thinc.api import get_torch_default_device
 
 from ..._stored import pack_tensors, unpack_tensors
-from ...pretrained.loading import base_digest, digest, load_base
+from ...pretrained.loading import advice_on_mismatch, base_digest, digest, load_base
 from ...pretrained.pieces import Pieces
 from ...pretrained.tree import Tree
 from .inventory import Inventory
@@ -47,13 +47,14 @@ def load_into(network: Network, data: bytes, encoder: str | None = None) -> Netw
     """Fill a network from either form. `encoder` says where a change's base is to be found."""
     tensors, meta = unpack_tensors(_FORMAT, _VERSION, data)
     if "base" in meta:
-        bert, pieces = load_base(encoder or meta["base"]["name"])
+        bert, pieces = load_base(encoder := encoder or meta["base"]["name"])
         base = {name: value.cpu() for name, value in bert.state_dict().items()}
         if base_digest(bert, pieces) != meta["base"]["sha256"]:
             raise ValueError(
                 f"The encoder '{encoder}' is not the one that these labeller weights were "
-                f"trained on: its weights or its tokenizer differ. Use {meta['base']['name']}, or "
-                "train with pretrained = null."
+                f"trained on: its weights or its tokenizer differ. "
+                f"{advice_on_mismatch(encoder, meta['base']['name'])}, or train with "
+                "pretrained = null."
             )
         for name, value in base.items():
             if (change := tensors.pop(f"change.{name}", None)) is not None:

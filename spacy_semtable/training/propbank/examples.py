@@ -15,13 +15,6 @@ from .compounds import compounds
 from .questions import as_question, as_typed
 
 
-@registry.readers("semtable.SrlCorpus.v1")
-def make_srl_corpus(
-    path: Path | None, epochs: int = 0, questions: float = 0.0, lower_case: float = 0.0
-) -> Callable[[Language], Iterator[Example]]:
-    return make_srl_corpus_v2(path, epochs, questions, lower_case)
-
-
 @registry.readers("semtable.SrlCorpus.v2")
 def make_srl_corpus_v2(
     path: Path | None,
