@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import spacy
 from peer import CrossEncoder
-from suites import read_everyday
+from suites import EVERYDAY, read_everyday
 
 from spacy_semtable.data.answers import answer_f1
 from spacy_semtable.data.evaluation import answered
@@ -17,7 +17,6 @@ from spacy_semtable.data.questions import Question
 from spacy_semtable.engine import Engine, Settings
 from spacy_semtable.support.facts import answer_text
 from spacy_semtable.support.scorer import Outcome, outcome, sentence_namer
-from spacy_semtable.training.mix.recipe import EVERYDAY
 
 _CONFIDENT = 0.8
 
@@ -56,13 +55,13 @@ def measure(results: Sequence[Result]) -> dict[str, float]:
 
 def report(results: dict[str, list[Result]]) -> None:
     rows = {name: measure(each) for name, each in results.items()}
-    if results.keys() >= EVERYDAY.keys():
+    if results.keys() >= set(EVERYDAY):
         rows["The six, pooled"] = measure([each for name in EVERYDAY for each in results[name]])
     print(f"| Set | {' | '.join(next(iter(rows.values())))} |")
     for name, row in rows.items():
         cells = (f"{value:.1f}".replace("nan", "") for value in row.values())
         print(f"| {name} | {' | '.join(cells)} |")
-    if results.keys() >= EVERYDAY.keys():
+    if results.keys() >= set(EVERYDAY):
         print(f"Mean of the six: {fmean(rows[name]['Best is right'] for name in EVERYDAY):.1f}")
 
 

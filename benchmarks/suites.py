@@ -8,11 +8,11 @@ from spacy_semtable.data.held_out import REPORTED
 from spacy_semtable.data.questions import Question, read_questions
 from spacy_semtable.document.passages import Passage
 from spacy_semtable.training.mix.documents import read_documents
-from spacy_semtable.training.mix.recipe import EVERYDAY
 from spacy_semtable.training.mix.roles import TESTING, swapped_roles
 from spacy_semtable.training.variants import joined, strangers, unanswerable, untitled
 
 COMPANY = Path(__file__).parent / "data" / "company.jsonl"
+EVERYDAY = ("squad2", "covid", "tales", "selqa", "policy", "clapnq")
 NO_ANSWER = "No answer there"
 _SOME = 400
 

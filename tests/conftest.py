@@ -8,6 +8,7 @@ import string
 import subprocess
 import sys
 import textwrap
+import zipfile
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -17,6 +18,9 @@ import spacy
 import torch
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
+from spacy.strings import hash_string
+
+from spacy_semtable.text.words import term
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
@@ -147,6 +151,29 @@ def run_offline(offline_env, tmp_path):
         return json.loads(output)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def find_words():
+    """Gives the files, in folders or wheels, that hold one of some words or its stem's hash."""
+
+    def contents(path):
+        if path.suffix == ".whl":
+            with zipfile.ZipFile(path) as wheel:
+                yield from ((name, wheel.read(name)) for name in wheel.namelist())
+        else:
+            files = [file for file in [path, *path.rglob("*")] if file.is_file()]
+            assert files
+            yield from ((file.name, file.read_bytes()) for file in files)
+
+    def find(words, *paths):
+        marks = [form.encode() for word in words for form in (word, word.lower())]
+        keys = [key for word in words for key in (term(word).key, hash_string(word))]
+        marks += [key.to_bytes(8, order) for key in keys for order in ("little", "big")]
+        found = (each for path in paths for each in contents(Path(path)))
+        return [name for name, data in found if any(mark in data for mark in marks)]
+
+    return find
 
 
 @pytest.fixture(scope="session")

@@ -120,7 +120,7 @@ def test_every_registered_function_is_an_entry_point():
     listed = {(group, name): target for group, name, target in entry_points()}
     found = {
         (f"spacy_{registry}", name): f"{function.__module__}:{function.__name__}"
-        for registry in ("architectures", "batchers", "misc", "readers", "scorers")
+        for registry in ("architectures", "batchers", "callbacks", "misc", "readers", "scorers")
         for name, function in getattr(spacy.registry, registry).get_all().items()
         if name.startswith("semtable")
     }

@@ -4,15 +4,17 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from spacy.util import load_config
 from typer import Argument, Option
 
 from .._progress import track
 from .._stored import DEFAULT
+from .._strings import own_strings, without_text
 from ..engine import Engine, Settings
-from ..jobs.files import check_writable, save_pipeline
 from ..jobs.finetune import fine_tune, read_labelled
+from ..jobs.folders import check_folder, replacing_folder
 from .common import Encoder, Model, Ranker, Reader
+
+_WRITER = "`semtable train`"
 
 
 def train(
@@ -24,26 +26,17 @@ def train(
     ranker: Ranker = None,
 ) -> None:
     """Fine-tune a model on your own questions, and write a pipeline for --model."""
-    _check_folder(output, file)
+    check_folder(output, _WRITER)
     questions = read_labelled(file)
     engine = Engine(Settings(model=model, encoder=encoder, reader=reader, ranker=ranker))
-    held, before, after = fine_tune(engine, questions, track)
-    save_pipeline(engine.nlp, output)
-    print(f"Trained on {len(questions) - held:,} questions, and held out {held:,}:")
+    strings = own_strings(engine.nlp)
+    gain, before, after = fine_tune(engine, questions, track)
+    print(f"Trained on {len(questions) - gain.count:,} questions, and held out {gain.count:,}:")
     for name, old in before.items():
         if old is not None and (new := after[name]) is not None:
             print(f"  {name}: {100 * old:.1f} before, {100 * new:.1f} after")
-    typer.echo(f"Wrote {output}. Use it with --model {output}", err=True)
-
-
-def _check_folder(folder: Path, source: Path) -> None:
-    """A pipeline is replaced whole, so a folder that holds anything else is refused."""
-    if folder.exists():
-        known: set[str] = set()
-        if (config := folder / "config.cfg").is_file():
-            pipes = load_config(config).get("nlp", {}).get("pipeline", ())
-            known = {"config.cfg", "meta.json", "tokenizer", "vocab", *pipes}
-        others = {path.name for path in folder.iterdir()} - known
-        if others or source.resolve().is_relative_to(folder.resolve()):
-            raise ValueError(f"{folder} holds other files than a pipeline's. Choose a new folder.")
-    check_writable(folder)
+    print(gain.describe("questions"))
+    with replacing_folder(output, _WRITER) as folder:
+        without_text(engine.nlp, strings).to_disk(folder)
+    use = f"Use it with --model {output}" if gain.better else f"It answers as {model} did."
+    typer.echo(f"Wrote {output}. {use}", err=True)

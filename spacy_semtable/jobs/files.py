@@ -9,8 +9,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from spacy.language import Language
-
 from .._stored import replacing
 
 
@@ -66,13 +64,3 @@ def writing(path: Path | None) -> Iterator[TextIO]:
         if scratch.is_file():
             file.flush()
             os.fsync(file.fileno())
-
-
-def save_pipeline(nlp: Language, folder: Path) -> None:
-    """The folder changes only once the new pipeline is whole."""
-    (folder := folder.resolve()).parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-        nlp.to_disk(Path(scratch, "new"))
-        if folder.exists():
-            folder.rename(Path(scratch, "old"))
-        Path(scratch, "new").rename(folder)

@@ -10,6 +10,7 @@ from statistics import fmean
 from spacy.util import fix_random_seed
 
 from ..data.answers import answer_f1, places_of_answer
+from ..data.gain import Gain, find_gain
 from ..data.held_out import hold_out
 from ..data.prepared import PreparedQuestion, outcomes_of, prepare_question
 from ..data.questions import Question, read_entries
@@ -19,6 +20,7 @@ from ..models.role_model import BATCH, RoleModel
 _FEWEST, _HELD_OUT_ONE_IN = 2, 5
 _RATE, _EPOCHS, _LEAST_STEPS = 0.001, 4, 30
 Track = Callable[[Iterable[Question], str, int], Iterable[Question]]
+_FACTS, _ANSWERS = "Facts, F1", "Answers, F1"
 Scores = dict[str, float | None]
 
 
@@ -60,19 +62,21 @@ def _with_facts(engine: Engine, question: Question) -> Question:
     return replace(question, facts=places[0])
 
 
-def _score(model: RoleModel, questions: Sequence[PreparedQuestion]) -> Scores:
+def _score(model: RoleModel, questions: Sequence[PreparedQuestion]) -> tuple[list[float], Scores]:
+    """Each question's F1 for its facts, and the means."""
     pairs = list(zip(questions, outcomes_of(model, questions), strict=True))
     answers = [answer_f1(q.found_answer(o), q.answer) for q, o in pairs if q.answer is not None]
-    return {
-        "Facts, F1": fmean(outcome.merit() for _, outcome in pairs),
-        "Answers, F1": fmean(answers) if answers and any(q.answers for q in questions) else None,
+    merits = [outcome.merit() for _, outcome in pairs]
+    return merits, {
+        _FACTS: fmean(merits),
+        _ANSWERS: fmean(answers) if answers and any(q.answers for q in questions) else None,
     }
 
 
 def fine_tune(
     engine: Engine, questions: list[Question], track: Track
-) -> tuple[int, Scores, Scores]:
-    """The number of held-out questions, and the scores on them before and after."""
+) -> tuple[Gain, Scores, Scores]:
+    """The engine keeps its weights unless the new ones are better. The scores are held-out ones."""
     weights = engine.support._weights
     if not isinstance(model := weights.loaded(), RoleModel):
         raise ValueError("Only the default, lexical and fast models can be fine-tuned here.")
@@ -82,9 +86,13 @@ def fine_tune(
             hold_out(questions, _HELD_OUT_ONE_IN), ("Reading", "Reading the held-out"), strict=True
         )
     )
-    before = _score(model, held)
+    (old, before), start = _score(model, held), weights.to_bytes()
     fix_random_seed(0)
     epochs = max(_EPOCHS, _LEAST_STEPS // math.ceil(len(train) / BATCH))
     model.train_network([each.arrays for each in train], epochs, _RATE)
     weights.changed()
-    return len(held), before, _score(model, held)
+    new, after = _score(model, held)
+    gain = find_gain(old, new, other_fell=(after[_ANSWERS] or 0) < (before[_ANSWERS] or 0))
+    if not gain.better:
+        weights.from_bytes(start)
+    return gain, before, after

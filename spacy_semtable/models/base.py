@@ -16,6 +16,7 @@ from ..pretrained.pairs import Answer, Ranker, Reader
 from ..search.article import Article
 from ..search.copies import identity
 from ..search.lexical.shortlist import ShortlistSize
+from ..search.lexicon import Lexicon
 from ..tables.extension import Tabulated
 from ..tables.features import NEUTRAL
 
@@ -116,7 +117,7 @@ class SupportModel(nn.Module):
         self.calibration = nn.Buffer(torch.tensor([1.0, 0.0]))  # a slope and a shift for the logit
         self.threshold = nn.Buffer(torch.tensor(0.5, dtype=torch.float64))
 
-    def fit(self, questions: Iterable[GoldQuestion], encoder: str) -> None:
+    def fit(self, questions: Iterable[GoldQuestion], lexicon: Lexicon) -> None:
         """Start from random weights, and learn whatever the tables depend on."""
         raise NotImplementedError
 

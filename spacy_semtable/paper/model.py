@@ -17,6 +17,7 @@ from ..models.base import (
     SupportModel,
 )
 from ..search.article import Article
+from ..search.lexicon import Lexicon
 from ..srl.frames import Frame, make_frame
 from ..tables.roles import ROLES
 from .matchers import Matcher
@@ -91,7 +92,7 @@ class PaperModel(SupportModel):
         super().__init__()
         self.settings = settings
 
-    def fit(self, questions: Iterable[GoldQuestion], encoder: str) -> None:
+    def fit(self, questions: Iterable[GoldQuestion], lexicon: Lexicon) -> None:
         self.restore({}, {})
 
     def describe(self) -> tuple[dict[str, Any], dict[str, Tensor]]:

@@ -64,7 +64,10 @@ class Lexicon:
 
     @classmethod
     def collect(cls, passages: Iterable[str], encoder: str) -> "Lexicon":
-        """Count stems in passages, and distil their vectors from the encoder, a word at a time."""
+        """Count stems in passages, and distil their vectors from the encoder, a word at a time.
+
+        Only for public text: a guess at a word can be checked against the hashes.
+        """
         stems: Counter[int] = Counter()
         forms: Counter[str] = Counter()
         distinct = dict.fromkeys(passages)
@@ -91,7 +94,10 @@ class Lexicon:
 
 @cache
 def shipped_lexicon() -> Lexicon:
-    """That of the `fast` model. It is frozen, so indexes and weights can rest on it."""
+    """That of the `fast` model. It is frozen, so indexes and weights can rest on it.
+
+    A model that is trained from random weights takes this one, and so lists no user's words.
+    """
     with safe_open(find_weights("fast", "support"), "numpy") as file:
         return Lexicon(*(file.get_tensor(f"lexicon.{n}") for n in ("keys", "rarities", "codes")))
 

@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal
 
+import srsly
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example, validate_examples, validate_get_examples
@@ -112,15 +113,19 @@ class RoleLabeller(PartedPipe):
         get_examples: Callable[[], Iterable[Example]],
         *,
         nlp: Language | None = None,
-        labels: dict | None = None,
+        labels: dict | str | None = None,
     ) -> None:
-        """Keep or load the pretrained weights. Without any, start from the base encoder."""
+        """Keep or load the pretrained weights. Without any, start from the base encoder.
+
+        `labels` may be a JSON file's path, which is read only now.
+        """
         labeller = self._labeller
         if labeller.loaded or labeller.pretrained is not None:
             labeller.load()
             return
         validate_get_examples(get_examples, "RoleLabeller.initialize")
-        inventory = Inventory(**labels) if labels else Inventory.collect(_gold(get_examples()))
+        given: Any = srsly.read_json(labels) if isinstance(labels, str) else labels
+        inventory = Inventory(**given) if given else Inventory.collect(_gold(get_examples()))
         labeller.network.fill(*load_base(labeller.encoder), inventory)
         labeller.mark_loaded()
         self._chose_roles = True

@@ -34,6 +34,7 @@ from ..paper.tables import WithPaperTables
 from ..pretrained.embedder import Embedder
 from ..pretrained.loading import DEFAULT_ENCODER, DEFAULT_RANKER, DEFAULT_READER
 from ..pretrained.pairs import Ranker, Reader
+from ..search.lexicon import shipped_lexicon
 from ..srl import frames as frame_extensions
 from ..srl.frames import write_records
 from ..srl.labeller import Labeller
@@ -232,7 +233,7 @@ class SupportFinder(PartedPipe):
         if not weights.model.filled and weights.pretrained is None:
             validate_get_examples(get_examples, "SupportFinder.initialize")
             model, questions = weights.model, list(filter(None, map(gold_question, get_examples())))
-            model.fit(questions, self._labeller.encoder)
+            model.fit(questions, shipped_lexicon())
             model.filled = True
             some = questions[:: 1 + len(questions) // _QUESTIONS_FOR_SCALES]
             model.set_scales(self._prepare([(q.doc, q.layout)])[0].tables.inputs for q in some)

@@ -11,7 +11,8 @@ from .paper.step import reproduce
 from .prepare import annotate, convert, fetch
 from .reader import rebuild_reader
 from .release import evaluate, package, package_checker
-from .training import rebuild, train, train_config
+from .single_pipe import train_config
+from .training import rebuild, train
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 for step in (

@@ -12,6 +12,7 @@ from ..srl.network.weights import dump_change
 from ..srl.records import KINDS, GoldSentence
 from ..srl.scorer import score_frames
 from . import sources
+from .download import content_digest, read_assets
 from .propbank import docs
 from .propbank.themes import theme_table
 
@@ -24,7 +25,15 @@ def fetch_srl(corpus: str) -> None:
 
 
 def convert_srl() -> None:
-    docs.convert_srl(_PROPBANK, Path("corpus/srl"), _WRITTEN if _WRITTEN.exists() else None)
+    written = _WRITTEN if _WRITTEN.exists() else None
+    docs.convert_srl(_PROPBANK, Path("corpus/srl"), written, public=_is_public())
+
+
+def _is_public() -> bool:
+    """Whether the sentences to train on are just those that project.yml records."""
+    recorded = {k: v for asset in read_assets(Path(), "srl") for k, v in asset.content.items()}
+    files = filter(Path.exists, (_PROPBANK / name for name in ("ewt-train.jsonl", "masc.jsonl")))
+    return all(content_digest(f.name, f.read_bytes()) == recorded.get(f.name) for f in files)
 
 
 def export_srl(weights: Path, encoder: str = DEFAULT_ENCODER) -> None:

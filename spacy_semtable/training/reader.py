@@ -16,6 +16,7 @@ from ..data.questions import Question
 from ..engine import find_support
 from ..models.role_model import RoleModel
 from ..pretrained.loading import DEFAULT_ENCODER
+from ..search.lexicon import Lexicon
 from ..support.calibration import calibrate
 from .mix.recipe import read_sets, varied_set
 from .settings import PIPE
@@ -50,7 +51,10 @@ def rebuild_reader(
     assert isinstance(model := stored.model, RoleModel)
     fix_random_seed(0)
     # The search should follow every link, and leave it to the CNN to say when one does not matter.
-    model.fit([gold_of(nlp, q) for q in splits[0] if q.type != "linked"], encoder)
+    gold = [gold_of(nlp, q) for q in splits[0] if q.type != "linked"]
+    texts = ((each.doc.text, each.layout.passages) for each in gold)
+    # This recipe reads only public sets, so their words may be counted.
+    model.fit(gold, Lexicon.collect((t[p.start : p.end] for t, own in texts for p in own), encoder))
     model.filled = True
     train, tune = ([prepare_question(nlp, q) for q in track(each, "Reading")] for each in splits)
     with replacing(TABLES) as scratch:

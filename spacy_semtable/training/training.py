@@ -2,19 +2,20 @@
 
 import math
 from pathlib import Path
-from typing import Any
+from statistics import fmean
 
 import spacy
-from spacy.cli.train import train as spacy_train
 from spacy.language import Language
 from spacy.training import Example
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train as run_training
-from spacy.util import load_config, resolve_dot_names
+from spacy.util import resolve_dot_names
 
 from .._stored import DEFAULT, replacing
+from .._strings import own_strings, without_text
+from ..data.gain import find_gain
 from ..engine import find_support
-from ..jobs.files import save_pipeline
+from ..jobs.folders import check_folder, replacing_folder
 from ..pretrained.loading import DEFAULT_ENCODER
 from ..support.calibration import calibrate
 from ..support.scorer import example_outcomes, summarise
@@ -22,6 +23,7 @@ from .settings import CORPUS, PIPE, TRAINED, read_config, set_up
 
 # Fewer held-out questions say less than those that the pretrained weights were calibrated on.
 _ENOUGH_TO_CALIBRATE = 200
+_WRITER = "the `train` step"
 
 
 def fit(
@@ -33,7 +35,10 @@ def fit(
     from_random: bool,
     seed: int | None = None,
 ) -> Language:
-    """Run spaCy's training loop on the config, and keep the weights of its last step."""
+    """Run spaCy's training loop on the config, and keep the weights of its last step.
+
+    Where it fine-tunes, the starting weights stay unless the new ones are better.
+    """
     config = read_config(name)
     pipe, training, workflow = config["components"][PIPE], config["training"], config["workflow"]
     pipe.update(labeller=labeller, encoder=encoder)
@@ -53,7 +58,6 @@ def fit(
     if "warmup_steps" in schedule:
         schedule["warmup_steps"] = min(schedule["warmup_steps"], steps // 10)
     nlp = init_nlp(config, use_gpu=gpu)
-    run_training(nlp, use_gpu=gpu)
 
     def tuned() -> list:
         (corpus,) = resolve_dot_names(
@@ -61,7 +65,17 @@ def fit(
         )
         return example_outcomes(Example(nlp(eg.predicted), eg.reference) for eg in corpus(nlp))
 
-    weights, outcomes = find_support(nlp)._weights, tuned()
+    weights = find_support(nlp)._weights
+    start, before = (b"", []) if from_random else (weights.to_bytes(), tuned())
+    run_training(nlp, use_gpu=gpu)
+    outcomes = tuned()
+    if not from_random:
+        old, new = ([each.merit() for each in side] for side in (before, outcomes))
+        print(f"Held-out F1: {100 * fmean(old):.1f} before, {100 * fmean(new):.1f} after")
+        print((gain := find_gain(old, new)).describe("questions"))
+        if not gain.better:
+            weights.from_bytes(start)
+            return nlp
     if from_random or len(outcomes) >= _ENOUGH_TO_CALIBRATE:
         calibrate(weights.model, outcomes)
         weights.changed()
@@ -80,31 +94,16 @@ def train(
     gpu: int = -1,
 ) -> None:
     set_up(code, gpu)
+    check_folder(TRAINED, _WRITER)
     nlp = fit(config, labeller, encoder, gpu, CORPUS, from_random=False)
+    strings = frozenset[str]()
     if ner:
         trained, nlp = nlp, spacy.load(ner)
+        strings = own_strings(nlp)  # before a sourced pipe brings all of its pipeline's
         nlp.add_pipe(PIPE, source=trained)
-    save_pipeline(nlp, TRAINED)
+    with replacing_folder(TRAINED, _WRITER) as folder:
+        without_text(nlp, strings).to_disk(folder)
     print(f"Saved the pipeline in {TRAINED}")
-
-
-def train_config(
-    config: Path,
-    output: Path,
-    steps: int = 0,
-    encoder: str = DEFAULT_ENCODER,
-    data: str = "",
-    gpu: int = -1,
-) -> None:
-    """`spacy train`, for a config of one pipe. `data` holds train.jsonl and dev.jsonl."""
-    (pipe,) = load_config(config)["nlp"]["pipeline"]
-    overrides: dict[str, Any] = {f"components.{pipe}.encoder": encoder}
-    if steps:
-        overrides |= dict.fromkeys(
-            ["training.max_steps", "training.optimizer.learn_rate.total_steps"], steps
-        )
-    overrides |= {f"paths.{s}": str(Path(data, f"{s}.jsonl")) for s in ("train", "dev") if data}
-    spacy_train(config, output, use_gpu=gpu, overrides=overrides)
 
 
 def rebuild(

@@ -11,6 +11,7 @@ import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+from unittest.mock import patch
 
 import spacy
 import torch
@@ -30,7 +31,9 @@ from transformers import (
 from spacy_semtable import cli, make_claim_doc, make_question_doc
 from spacy_semtable.document.places import write_places
 from spacy_semtable.pretrained.judge import OUTCOMES
+from spacy_semtable.search.lexicon import Lexicon
 from spacy_semtable.srl import Frame
+from spacy_semtable.srl.network.inventory import Inventory
 from spacy_semtable.srl.network.weights import dump_change
 
 QUESTION = "Who sold boats?"
@@ -167,6 +170,13 @@ def semtable(*arguments):
     cli._app(arguments, standalone_mode=False)
 
 
+def small_lexicon():
+    return Lexicon.collect([passage["text"] for passage in PASSAGES], "encoder")
+
+
+# The shipped lists of words would be most of each sample.
+@patch("spacy_semtable.support.component.shipped_lexicon", small_lexicon)
+@patch.object(Inventory, "collect", Inventory.of_public_text)
 def main():
     fix_random_seed(0)
     labelling = write_labeller()

@@ -9,6 +9,7 @@ import pytest
 import spacy
 from spacy.tokens import DocBin
 
+from spacy_semtable.jobs.folders import check_folder
 from spacy_semtable.srl.labeller import Labeller
 
 HERE = Path(__file__).parent
@@ -49,6 +50,12 @@ def test_a_pipeline_opens_though_the_corpus_reader_that_it_names_is_gone(expecte
     config = Path("srl/config.cfg")
     config.write_text(config.read_text().replace("spacy.Corpus.v1", "semtable.SrlCorpus.v1"))
     assert_alike(ask(spacy.load(Path("srl"))), expected["srl"])
+
+
+def test_the_record_of_a_written_folder():
+    check_folder(HERE / "written-v1", "`semtable train`")
+    with pytest.raises(ValueError, match="`semtable train` wrote it"):
+        check_folder(HERE / "written-v1", "another command")
 
 
 def test_weights_files(expected, build):

@@ -12,7 +12,8 @@ from spacy.cli.debug_data import debug_data
 from spacy.tokens import DocBin
 
 from spacy_semtable.srl.gold import make_gold_doc
-from spacy_semtable.training.propbank.docs import collect_labels, written_sentences
+from spacy_semtable.srl.network.inventory import Inventory
+from spacy_semtable.training.propbank.docs import written_sentences
 
 ROOT = Path(__file__).parents[2]
 
@@ -26,7 +27,7 @@ def paths(name, folder):
         DocBin(store_user_data=True, docs=[make_gold_doc(vocab, each) for each in gold]).to_disk(
             folder / "a.spacy"
         )
-        srsly.write_json(folder / "labels.json", asdict(collect_labels(gold, ())))
+        srsly.write_json(folder / "labels.json", asdict(Inventory.collect(gold)))
         return {
             "train": folder / "a.spacy",
             "dev": folder / "a.spacy",
@@ -36,7 +37,17 @@ def paths(name, folder):
     return dict.fromkeys(("train", "dev"), sample / "dev.jsonl")
 
 
-@pytest.mark.parametrize("config", sorted(ROOT.glob("configs/*.cfg")), ids=lambda path: path.stem)
+@pytest.fixture(params=sorted(ROOT.glob("configs/*.cfg")), ids=lambda path: path.stem)
+def config(request):
+    return request.param
+
+
+def test_debug_config_needs_no_corpus(config, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    debug_config(config)
+    assert "Config is valid" in capsys.readouterr().out
+
+
 def test_debug_and_resume(config, tmp_path, capsys):
     overrides = {f"paths.{key}": str(path) for key, path in paths(config.stem, tmp_path).items()}
     debug_config(config, overrides=overrides)

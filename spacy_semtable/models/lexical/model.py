@@ -46,13 +46,11 @@ class LexicalModel(RoleModel):
         sections = find_sections(text, layout)
         return query, [SectionTerms(text, s, layout.passages[s.passage]) for s in sections]
 
-    def fit(self, questions: Iterable[GoldQuestion], encoder: str) -> None:
-        gold = [(question, question.doc.text) for question in questions]
-        texts = (text[p.start : p.end] for question, text in gold for p in question.layout.passages)
-        self.build(Lexicon.collect(texts, encoder))
+    def fit(self, questions: Iterable[GoldQuestion], lexicon: Lexicon) -> None:
+        self.build(lexicon)
         examples = []
-        for (_, layout, facts), text in gold:
-            query, sections = self._read(text, layout)
+        for doc, layout, facts in questions:
+            query, sections = self._read(doc.text, layout)
             candidates = find_candidates(sections, query, self.lexicon)
             right = np.array([any(map(each.section.holds, facts)) for each in candidates])
             if candidates and right.any() == bool(facts):

@@ -6,6 +6,7 @@ import torch
 
 from ...models.base import truths
 from ...search.article import Article
+from ...search.lexicon import Lexicon
 from ...search.question import QuestionContext
 from ...tables.cells import RoleTables
 from ...tables.lexical.context import SentenceContext
@@ -23,8 +24,8 @@ class FirstPass(LexicalModel):
     def __init__(self) -> None:
         super().__init__(_SETTINGS)
 
-    def fit(self, questions: Iterable[GoldQuestion], encoder: str) -> None:
-        super().fit(questions := list(questions), encoder)
+    def fit(self, questions: Iterable[GoldQuestion], lexicon: Lexicon) -> None:
+        super().fit(questions := list(questions), lexicon)
         arrays = []
         for question in questions:
             (each,) = self.prepare([(question.doc, question.layout)], "auto", lambda _: None)

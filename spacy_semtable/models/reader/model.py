@@ -78,9 +78,9 @@ class ReaderModel(RoleModel):
         optional = {"encoder": embedder} if self.settings["senses"] else {}
         return {"reader": reader, "ranker": ranker, **optional}
 
-    def fit(self, questions: Iterable[GoldQuestion], encoder: str) -> None:
+    def fit(self, questions: Iterable[GoldQuestion], lexicon: Lexicon) -> None:
         self.first = FirstPass().to(self.calibration.device)
-        self.first.fit(questions, encoder)
+        self.first.fit(questions, lexicon)
         self.first.requires_grad_(False)
         self._build_network()
 

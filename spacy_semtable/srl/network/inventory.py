@@ -4,9 +4,10 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from ..._stored import DEFAULT, find_weights, read_description
 from ..names import ABSENT, themes
 from ..records import GoldSentence
 
@@ -51,13 +52,22 @@ class Inventory:
     usage: dict[str, list[int]] = field(default_factory=dict)
 
     @classmethod
-    def collect(
+    def collect(cls, sentences: Iterable[GoldSentence]) -> "Inventory":
+        """The sentences' roles and tags. The lists of words are the shipped labeller's."""
+        own = cls.of_public_text(sentences)
+        return replace(_shipped(), roles=own.roles, tags=own.tags)
+
+    @classmethod
+    def of_public_text(
         cls,
         sentences: Iterable[GoldSentence],
         known: Iterable[str] = (),
         forms: Mapping[str, Sequence[str]] | None = None,
     ) -> "Inventory":
-        """`known` rolesets and irregular `forms` serve for words that the sentences lack."""
+        """It lists the sentences' predicates, which whoever has the weights can read.
+
+        `known` rolesets and irregular `forms` serve for words that the sentences lack.
+        """
         roles: Counter[str] = Counter()
         rolesets = Counter(dict.fromkeys(known, 0))
         tags: set[str] = set()
@@ -129,6 +139,10 @@ class Inventory:
             if following.issuperset(particles)
         ]
         return fitting or [f"{_guess_lemma(word)}.01"]
+
+
+def _shipped() -> Inventory:
+    return Inventory(**read_description(find_weights(DEFAULT, "labeller").read_bytes())["labels"])
 
 
 def _guess_lemma(word: str) -> str:

@@ -15,13 +15,12 @@ from .packaged import read_packaged
 from .roles import TRAINING, acronyms, opposed_rules, swapped_roles
 from .tables import table_questions
 
-# How many training questions each everyday set gives.
+# How many training questions each everyday set gives. PolicyQA is left out, for its terms.
 EVERYDAY = {
     "squad2": 3917,
     "covid": 700,
     "tales": 1400,
     "selqa": 1000,
-    "policy": 800,
     "clapnq": 200,
 }
 # In these sets, no sentence but the facts is likely to hold the answer.

@@ -95,7 +95,7 @@ class CnnTrainer:
         fix_random_seed(run.seed)
         wrapped = registry.resolve({"model": config["model"]})["model"]
         model: PaperModel = wrapped.shims[0]._model
-        model.fit((), "")
+        model.restore({}, {})
         steps = config["epochs"] * math.ceil(len(train) / config["batch_size"])
         optimizer, xp, curve = _optimizer(config["optimizer"], steps), wrapped.ops.xp, []
         truths = {each: _truths(each) for each in train}

@@ -1,7 +1,5 @@
 """The step of project.yml that runs the experiments and reports on them."""
 
-import shutil
-import tempfile
 from collections.abc import Mapping
 from dataclasses import asdict, replace
 from importlib.util import find_spec
@@ -12,6 +10,7 @@ import srsly
 from spacy.util import load_config
 
 from ..._stored import DEFAULT
+from ...jobs.folders import check_folder, replacing_folder
 from ...pretrained.loading import DEFAULT_ENCODER
 from ...support.scorer import summarise
 from ..settings import CORPUS, config_path, read_config, set_up
@@ -28,6 +27,7 @@ from .runner import Runner
 from .runs import Run, digest
 from .splits import Splits, as_outcome, read_splits, sentence_keys
 
+_WRITER = "the `paper` workflow"
 _OUTPUT = Path("metrics/paper")
 
 
@@ -100,6 +100,7 @@ def reproduce(
     if seeds < 1 or epochs < 0:
         raise ValueError("vars.paper_seeds must be at least 1, and vars.paper_epochs at least 0.")
     set_up(code, gpu)
+    check_folder(_OUTPUT, _WRITER)
     sources, config = read_manifest(CORPUS / "manifest.json"), read_config("paper")
     splits = read_splits(sources, limit)
     plan = Plan(
@@ -114,13 +115,9 @@ def reproduce(
     runner = Runner(splits, labeller, encoder, ner, code)
     records, bootstrap = _carry_out(experiments, runner), Bootstrap(splits.dev)
     found = {name: find(each, runner, bootstrap) for name, each in experiments.items()}
-    _OUTPUT.parent.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=_OUTPUT.parent) as scratch:
-        (folder := Path(scratch, "new")).mkdir()
+    with replacing_folder(_OUTPUT, _WRITER) as folder:
         write_report(folder, sources.name, found, runner)
         srsly.write_json(folder / "runs.json", records)
-        shutil.rmtree(_OUTPUT, ignore_errors=True)
-        folder.rename(_OUTPUT)
     print(f"Wrote {_OUTPUT / 'report.md'}")
     if sources.name == "sample":
         print(

@@ -1,7 +1,7 @@
 """Converts PropBank sentences in JSON Lines to Docs with gold frames."""
 
 import zlib
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -58,14 +58,18 @@ def written_sentences(path: Path) -> Iterator[GoldSentence]:
         yield GoldSentence(words, [""] * len(words), frames, partial=True)
 
 
-def collect_labels(gold: Iterable[GoldSentence], known: Collection[str]) -> Inventory:
-    """With the irregular forms that spaCy's lemmatiser knows."""
-    tables = load_lookups("en", ["lemma_exc"])
-    return Inventory.collect(gold, known, tables.get_table("lemma_exc")["verb"])
+def _public_labels(gold: Iterable[GoldSentence], rolesets: Path) -> Inventory:
+    """With PropBank's rolesets, and the irregular forms that spaCy's lemmatiser knows."""
+    known: Any = srsly.read_json(rolesets) if rolesets.exists() else ()
+    forms = load_lookups("en", ["lemma_exc"]).get_table("lemma_exc")["verb"]
+    return Inventory.of_public_text(gold, known, forms)
 
 
-def convert_srl(folder: Path, output: Path, written: Path | None = None) -> None:
-    """Write train.spacy, its labels, and tune.spacy with a slice of EWT's training documents."""
+def convert_srl(folder: Path, output: Path, written: Path | None, public: bool) -> None:
+    """Write train.spacy, its labels, and tune.spacy with a slice of EWT's training documents.
+
+    The labels list the corpus's own predicates only if it is `public`.
+    """
     vocab = Vocab()
     train, tune = (DocBin(["ORTH", "TAG", "SENT_START"], store_user_data=True) for _ in range(2))
     for document, doc in _docs(folder / "ewt-train.jsonl", vocab, partial=False):
@@ -80,8 +84,7 @@ def convert_srl(folder: Path, output: Path, written: Path | None = None) -> None
     output.mkdir(parents=True, exist_ok=True)
     train.to_disk(output / "train.spacy")
     tune.to_disk(output / "tune.spacy")
-    rolesets: Any = folder / "rolesets.json"
-    known: Any = srsly.read_json(rolesets) if rolesets.exists() else ()
     gold = filter(None, (read_gold(doc[:]) for doc in train.get_docs(vocab)))
-    srsly.write_json(output / "labels.json", asdict(collect_labels(gold, known)))
+    labels = _public_labels(gold, folder / "rolesets.json") if public else Inventory.collect(gold)
+    srsly.write_json(output / "labels.json", asdict(labels))
     print(f"{len(train)} sentences to train on, {len(tune)} held out")
