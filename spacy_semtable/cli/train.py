@@ -31,7 +31,9 @@ def train(
     engine = Engine(Settings(model=model, encoder=encoder, reader=reader, ranker=ranker))
     strings = own_strings(engine.nlp)
     gain, before, after = fine_tune(engine, questions, track)
-    print(f"Trained on {len(questions) - gain.count:,} questions, and held out {gain.count:,}:")
+    print(
+        f"Trained on {len(questions) - gain.held_out:,} questions, and held out {gain.held_out:,}:"
+    )
     for name, old in before.items():
         if old is not None and (new := after[name]) is not None:
             print(f"  {name}: {100 * old:.1f} before, {100 * new:.1f} after")

@@ -12,7 +12,7 @@ _ENOUGH_TIES, _DRAWS = 20, 4000
 class Gain(NamedTuple):
     better: bool
     settled: bool  # False where there were too few examples to tell
-    count: int
+    held_out: int
 
     def describe(self, what: str) -> str:
         """`what` names the examples, in the plural."""
@@ -21,7 +21,7 @@ class Gain(NamedTuple):
         if self.settled:
             return f"Kept the starting weights: the new ones do no better on the held-out {what}."
         return (
-            f"Kept the starting weights: there are too few held-out {what} ({self.count:,}) to "
+            f"Kept the starting weights: there are too few held-out {what} ({self.held_out:,}) to "
             f"tell whether the new ones are better. Train on more {what}."
         )
 
