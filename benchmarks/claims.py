@@ -18,8 +18,8 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 from spacy_semtable import make_claim_doc
 from spacy_semtable.claims.examples import balanced_accuracy
 from spacy_semtable.data.claims import LabelledClaim, read_claims
+from spacy_semtable.document.parsing import split_sentences
 from spacy_semtable.pretrained.loading import DEFAULT_JUDGE
-from spacy_semtable.text.sentences import split_sentences
 from spacy_semtable.text.words import find_terms
 from spacy_semtable.training.claims.generated import TESTING, generated_claims
 

@@ -29,7 +29,7 @@ def main() -> None:
         library = Library(folder, cache=False, model=options.model)
         every = [
             (each.file, f"{each.passage.title}: {each.passage.text}")
-            for each in library._collection
+            for each in library._collection.whole()
         ]
         returned: dict[str, list[list[tuple[str, str]]]] = {}
         for each in asked:

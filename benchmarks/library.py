@@ -5,10 +5,10 @@ first 25. Each size runs in a process of its own, so that its peak memory is its
 """
 
 import argparse
+import os
 import random
 import resource
 import tempfile
-import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
@@ -20,8 +20,9 @@ SIZES, ASKED, EMBEDDED = (25, 25_000), 10, 40
 
 
 def timed(call, *arguments, **settings):
-    start = time.process_time()
-    return call(*arguments, **settings), time.process_time() - start
+    """In CPU seconds, with those of the processes that read files."""
+    start = sum(os.times()[:4])
+    return call(*arguments, **settings), sum(os.times()[:4]) - start
 
 
 def ask(folder: Path, cache: Path, questions: list[str]) -> tuple[float, float, float]:

@@ -1,15 +1,16 @@
 """Which sentences of a text are claims, and what each says once its pronouns are filled in."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
-from ..document.layout import Layout, Offsets, PassageOffsets
+from ..document.context import own_words
+from ..document.groups import Groups
+from ..document.layout import Layout, Offsets
 from ..document.structure import Structure
 from ..search.article import Sentence
 from ..search.evidence import LONGEST
 from ..srl.names import base_role
-from ..text.blocks import is_rule
-from ..text.sentences import ITEM
 from ..text.tidy import Tidy
 from ..text.words import Word, find_terms
 from .lines import Line
@@ -35,13 +36,16 @@ _NOT_PERSON = re.compile(r"^(?:The|An?) |\b(?:Inc|Ltd|Corp|Company|Group|Bank|Br
 _PREPOSITIONS = frozenset("by to from with for in at on of".split())
 
 
-def _is_claim(text: str, at: Offsets, last: bool) -> bool:
+def _is_claim(structure: Structure, at: Offsets, last: bool) -> bool:
+    text, kind = structure.text, structure.kind(at)
     said = " ".join(text[slice(*at)].split())
-    if is_rule(said) or said[0] == "#" or said.rstrip("\"'”’)*_!").endswith("?"):
+    if kind in ("rule", "heading", "header", "code"):
+        return False
+    if said.rstrip("\"'”’)*_!").endswith("?"):
         return False
     alone = not text[: at[0]].rpartition("\n")[2].strip() and text[at[1] : at[1] + 1] in "\r\n"
     bare = said.strip("*_")
-    short = len(bare.split()) < 7 and bare[-1:].isalnum() and not ITEM.match(said)
+    short = len(bare.split()) < 7 and bare[-1:].isalnum() and kind != "item"
     stating = any(t.number or t.plain in ("is", "are", "was", "were") for t in find_terms(bare))
     heading = bare.endswith(":") or (alone and short and not stating and not last)
     wordless = not any(term.key for term in find_terms(said))
@@ -50,18 +54,16 @@ def _is_claim(text: str, at: Offsets, last: bool) -> bool:
 
 def find_statements(text: str, layout: Layout) -> Iterator[tuple[Offsets, Tidy]]:
     """Each claim as a model should read it: an item has its lead-in, and a row its header."""
-    sentences = layout.question
-    structure = Structure(text, Layout([], [PassageOffsets(0, sentences[-1][1], sentences)]))
-    for at in sentences:
-        kind, lead = structure.part(0, at)
-        if kind in ("header", "code") or not _is_claim(text, at, at == sentences[-1]):
+    groups = Groups(structure := Structure.of(text, layout))
+    for at in layout.question:
+        if not _is_claim(structure, at, at == layout.question[-1]):
             continue
-        said = structure.spelt_out(0, at, LONGEST)
-        if item := ITEM.match(said.text):
-            said = said.replaced(0, item.end(), "")
+        kind, lead = groups.part(at)
+        said = own_words(structure, at, LONGEST)
+        said = said.replaced(0, bisect_left(said.starts, structure.block(at).body), "")
         for mark in list(_CITATION.finditer(said.text))[::-1]:
             said = said.replaced(*mark.span(), "")
-        opening = structure.spelt_out(0, lead, LONGEST).text if lead and kind == "list" else ""
+        opening = own_words(structure, lead, LONGEST).text if lead and kind == "list" else ""
         if (
             opening.endswith(":")
             and len(opening.split()) > 2

@@ -9,6 +9,7 @@ from .evaluate import evaluate
 from .index import index
 from .predict import predict
 from .serve import serve
+from .show import show
 from .srl import srl
 from .train import train
 
@@ -18,7 +19,7 @@ _app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for _command in (ask, predict, evaluate, srl, index, train, check, serve):
+for _command in (ask, predict, evaluate, srl, index, train, check, serve, show):
     _app.command()(_command)
 
 

@@ -13,7 +13,7 @@ from ..display.terminal import print_facts
 from ..document.passages import read_question
 from ..engine import Engine, Settings
 from .common import Encoder, MinFacts, Model, Ranker, Reader, StorePath, Threshold, TopK
-from .documents import Cache, Html, NoCache, Paths, check_page, open_library, write_page
+from .documents import Cache, Html, NoCache, Paths, Within, check_page, open_library, write_page
 
 
 def ask(
@@ -31,6 +31,7 @@ def ask(
     store: StorePath = None,
     cache: Cache = None,
     no_cache: NoCache = False,
+    within: Within = None,
 ) -> None:
     """Show the sentences in your files that support the answer to a question, and why."""
     read_question(question)
@@ -45,7 +46,9 @@ def ask(
         top_k=top_k,
         min_facts=min_facts,
     )
-    doc = open_library(files, Engine(settings), cache, no_cache).ask(question)
+    doc = open_library(files, Engine(settings), cache, no_cache).ask(
+        question, within=within or None
+    )
     if as_json:
         print(json.dumps({"question": question, **answer_record(doc)}))
     else:

@@ -14,9 +14,9 @@ from ..display.page import render
 from ..display.records import claims_record
 from ..document.passages import read_statements
 from ..engine import CheckingEngine, Engine, Settings
-from ..library.formats.types import read_text
+from ..library.reading import read_text
 from .common import Encoder
-from .documents import Cache, Html, NoCache, check_page, open_library, write_page
+from .documents import Cache, Html, NoCache, Within, check_page, open_library, write_page
 
 
 def check(
@@ -37,6 +37,7 @@ def check(
     judge: Annotated[str | None, Option(help="The entailment model's name or folder.")] = None,
     cache: Cache = None,
     no_cache: NoCache = False,
+    within: Within = None,
 ) -> None:
     """Check a text against your files: what supports each claim, and which words are wrong."""
     if text_file in paths:
@@ -47,7 +48,7 @@ def check(
     engine.checker = CheckingEngine(settings, judge=judge)
     library = open_library(paths, engine, cache, no_cache)
     library._collection.leave_out(text_file)  # or it would support itself
-    doc = library.check(text, threshold)
+    doc = library.check(text, threshold, within=within or None)
     if as_json:
         print(json.dumps(claims_record(doc)))
     else:

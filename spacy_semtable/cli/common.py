@@ -9,6 +9,8 @@ from typing import Annotated
 import typer
 from pydantic import ValidationError
 
+from ..text.printable import printable, printable_lines
+
 Model = Annotated[str, typer.Option(help="default, lexical, fast, or a pipeline's name or folder.")]
 Encoder = Annotated[str | None, typer.Option(help="The base encoder's name or local folder.")]
 Reader = Annotated[str | None, typer.Option(help="The reader's name or local folder.")]
@@ -31,7 +33,9 @@ def run(app: typer.Typer) -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_: typer.echo(f"Warning: {message}", err=True)  # type: ignore[misc]
+            warnings.showwarning = lambda message, *_: typer.echo(
+                printable_lines(f"Warning: {message}"), err=True
+            )  # type: ignore[misc]
             app()
     except KeyboardInterrupt:
         sys.exit(130)
@@ -40,8 +44,8 @@ def run(app: typer.Typer) -> None:
         message = f"{first['loc'][0]}: {first['msg']}."
     except (ValueError, OSError, ModuleNotFoundError) as error:
         named = isinstance(error, OSError) and error.filename and error.strerror
-        message = f"{error.filename}: {error.strerror}." if named else str(error)  # type: ignore[union-attr]
+        message = printable(f"{error.filename}: {error.strerror}.") if named else str(error)  # type: ignore[union-attr]
     else:
         return
     # Only now is the traceback freed, which ends any progress bar, so the message comes last.
-    sys.exit(f"Error: {message}")
+    sys.exit(printable_lines(f"Error: {message}"))

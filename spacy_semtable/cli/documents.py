@@ -11,10 +11,11 @@ import typer
 from ..engine import Engine
 from ..jobs.files import check_output, writing
 from ..library.files import warn_of
-from ..library.formats.markup import OWN_PAGE
-from ..library.formats.types import SUFFIXES
+from ..library.formats.html import OWN_PAGE
+from ..library.formats.types import SUFFIXES, is_document
 from ..library.library import Library
 
+_PAGES = (".html", ".htm", ".xhtml")
 Paths = Annotated[
     list[Path] | None,
     typer.Argument(help="Documents, or folders of them. None, or -, reads stdin."),
@@ -23,6 +24,9 @@ Html = Annotated[
     Path | None, typer.Option(metavar="OUT", dir_okay=False, help="Also write a page here.")
 ]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Keep no index, and write nothing.")]
+Within = Annotated[
+    list[Path] | None, typer.Option(help="Search only this file or folder of them. Repeatable.")
+]
 Cache = Annotated[Path | None, typer.Option(file_okay=False, help="The folder for the index.")]
 
 
@@ -32,9 +36,9 @@ def open_library(
     if not paths and sys.stdin.isatty():
         raise ValueError("Name some files or folders, or pipe text in.")
     with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", ".* not read: ")
+        warnings.filterwarnings("ignore", ".* not read( whole)?: ")
         library = Library(paths or ["-"], cache=False if no_cache else cache, _engine=engine)
-    if not library._collection.read:
+    if not library.files:
         if len(skipped := library.skipped) == 1:
             raise ValueError(f"Cannot read {skipped[0].file}: {skipped[0].reason}.")
         warn_of(skipped)
@@ -50,7 +54,7 @@ def check_page(html: Path | None, paths: Sequence[Path]) -> None:
         return
     among = any(html.resolve().is_relative_to(path.resolve()) for path in paths)
     source = among and html.is_file() and OWN_PAGE.encode() not in html.read_bytes()
-    if source or html.suffix.lower() in set(SUFFIXES) - {".html", ".htm", ".xhtml"}:
+    if source or (is_document(html.name) and html.suffix.lower() not in _PAGES):
         raise ValueError(f"--html would overwrite {html}. Give it the page's name: --html out.html")
     check_output(html, *paths)
 

@@ -8,22 +8,30 @@ from typer import Argument, Option
 
 from .._progress import track
 from .._stored import DEFAULT
-from ..engine import Settings
+from ..engine import Engine, Settings
 from ..jobs.files import check_output
 from ..jobs.index import Indexer, read_items
 from ..srl.store import Store
 from .common import Encoder, Model
+from .documents import Cache, open_library
 
 
 def index(
     files: Annotated[
         list[Path], Argument(help="Question files, documents, or folders of documents.")
     ],
-    output: Annotated[Path, Option("--output", "-o", help="The store to make or add to.")],
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="A passage store to make or add to.")
+    ] = None,
     model: Model = DEFAULT,
     encoder: Encoder = None,
+    cache: Cache = None,
 ) -> None:
-    """Label passages once, so that `--store` can skip the labeller."""
+    """Build or update the index of documents. With -o, label passages once for `--store`."""
+    if output is None:
+        library = open_library(files, Engine(Settings()), cache, False)
+        typer.echo(f"Files in the index: {len(library.files):,}.", err=True)
+        return
     check_output(output, *files)
     if missing := [file for file in files if not file.exists() and str(file) != "-"]:
         raise OSError(f"There is no file or folder {missing[0]}.")

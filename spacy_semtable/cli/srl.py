@@ -12,7 +12,7 @@ from .._stored import DEFAULT
 from ..engine import LabellingEngine, Settings
 from ..jobs.files import check_output, writing
 from ..jobs.frames import label_text
-from ..library.formats.types import read_text
+from ..library.reading import read_text
 from .common import Encoder, Output
 
 

@@ -45,6 +45,7 @@ class Question:
     def as_record(self) -> dict[str, Any]:
         passages = [
             {"title": p.title, **({"text": p.text} if p.given is None else {"sentences": p.given})}
+            | ({} if p.headings is None else {"headings": p.headings})
             for p in self.passages
         ]
         keys = sorted(key for key in self.facts or () if min(key) >= 0)

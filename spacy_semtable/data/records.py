@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from ..library.formats.decoding import decode
-from ..library.formats.types import csv_rows
+from ..library.formats.delimited import csv_rows
 from ..text import limits
 
 Record = tuple[Any, int | None]  # a line of JSON with its number, or a parsed value

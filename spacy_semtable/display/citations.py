@@ -11,7 +11,8 @@ from ..claims.results import Claim
 from ..document.layout import read_layout
 from ..document.tokens import text_of
 from ..support.facts import Fact
-from .labels import location, printable
+from ..text.printable import printable, printable_lines
+from .labels import location
 
 _COLOURS = {"supported": "green", "contradicted": "red", "not_found": "yellow"}
 
@@ -47,10 +48,6 @@ def cite(doc: Doc) -> Citations:
     return Citations(cited, rest, list(sources.values()), f"{said or 'The text makes no claims'}.")
 
 
-def _lines(text: str) -> str:
-    return "\n".join(map(printable, text.replace("\r\n", "\n").split("\n")))
-
-
 def print_claims(doc: Doc, console: Console) -> None:
     claims, rest, sources, summary = cite(doc)
     shown = Text()
@@ -58,8 +55,10 @@ def print_claims(doc: Doc, console: Console) -> None:
         marks = ", ".join(map(str, numbers))
         if claim.verdict != "supported":
             marks = claim.verdict.replace("_", " ") + f": {marks}" * bool(marks)
-        shown.append(_lines(before + claim.text)).append(f" [{marks}]", _COLOURS[claim.verdict])
-    shown.append(_lines(rest) + "\n")
+        shown.append(printable_lines(before + claim.text)).append(
+            f" [{marks}]", _COLOURS[claim.verdict]
+        )
+    shown.append(printable_lines(rest) + "\n")
     for claim in (each.claim for each in claims if each.claim.verdict != "supported"):
         shown.append(f"\n{claim.verdict.replace('_', ' ').capitalize()}: ", _COLOURS[claim.verdict])
         shown.append(printable(" ".join(claim.text.split())) + "\n")

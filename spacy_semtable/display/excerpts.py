@@ -7,10 +7,9 @@ from typing import NamedTuple
 from spacy.tokens import Doc, Span
 
 from ..document.layout import read_layout
+from ..document.structure import Outline
 from ..document.tokens import text_of
 from ..support.facts import Fact
-from ..text.blocks import is_rule
-from ..text.sentences import FENCE
 from .labels import hidden_offsets, location
 
 _AROUND = 300  # characters
@@ -26,13 +25,17 @@ class Excerpt(NamedTuple):
     facts: list[Fact]
 
 
-def _lines(text: str, kinds: Sequence[str]) -> Iterator[list[tuple[str, str]]]:
-    at, in_code = 0, False
-    for line in text.split("\n"):
-        in_code ^= bool(FENCE.match(line))
-        hidden = set() if in_code else set(hidden_offsets(line))
-        shown = [(kinds[at + i], char) for i, char in enumerate(line) if i not in hidden]
-        if not is_rule(line):
+def _lines(
+    outline: Outline, start: int, kinds: Sequence[str], fact: Fact
+) -> Iterator[list[tuple[str, str]]]:
+    """`kinds` has one for each character from `start` on."""
+    at = start
+    for line in outline.text[start : start + len(kinds)].split("\n"):
+        end = at + len(line.rstrip())
+        block = next((b.kind for b in outline.blocks if b.start < end <= b.end), None)
+        hidden = set() if block == "code" else set(hidden_offsets(line, fact))
+        shown = [(kinds[at - start + i], char) for i, char in enumerate(line) if i not in hidden]
+        if line.strip() and block != "rule":
             runs = groupby(shown, lambda pair: pair[0])
             yield [(kind, "".join(char for _, char in run)) for kind, run in runs]
         at += len(line) + 1
@@ -53,6 +56,7 @@ def find_excerpts(doc: Doc, facts: Sequence[Fact], answer: Span | None = None) -
         kinds = [""] * (end - start)
         for kind, i, j in marks:
             kinds[i - start : j - start] = [kind] * (j - i)
-        lines, score = list(_lines(text[start:end], kinds)), max(fact.score for fact in own)
-        found.append(Excerpt(place.title, location(own[0], text, place), score, lines, own))
+        lines = list(_lines(Outline(text, place), start, kinds, own[0]))
+        title, score = " > ".join(own[0].headings) or place.title, max(fact.score for fact in own)
+        found.append(Excerpt(title, location(own[0], text, place), score, lines, own))
     return sorted(found, key=lambda excerpt: -excerpt.score)

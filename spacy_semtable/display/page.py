@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 from spacy.tokens import Doc
 
 from ..document.layout import Offsets, is_claim_doc
+from ..text.printable import printable
 from .citations import cite
 from .heatmaps import reason_words
-from .labels import hidden_offsets, phrase, printable, role_family, unmarked
+from .labels import hidden_offsets, phrase, role_family, unmarked
 from .misses import shortcomings
 from .view import make_view
 
@@ -61,7 +62,7 @@ def _environment() -> "Environment":
         "shortcomings": shortcomings,
         "unmarked": unmarked,
         "phrase": phrase,
-        "skipped": lambda text: " ".join(map(str, hidden_offsets(text))),
+        "skipped": lambda fact: " ".join(map(str, hidden_offsets(fact.text, fact))),
         "family": role_family,
         "words": reason_words,
         "offsets": _offsets,

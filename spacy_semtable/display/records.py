@@ -6,13 +6,14 @@ from typing import Any
 from spacy.tokens import Doc
 
 from ..support.facts import Fact, answer_text
+from .labels import PLACE_KEYS
 from .misses import closest_miss
 
 
 def fact_record(fact: Fact, reasons: bool = True) -> dict[str, Any]:
-    """Its file and its line or page come first, where they are known."""
+    """Its file and its place in it come first, where they are known."""
     meta = fact.meta if isinstance(fact.meta, Mapping) else {}
-    place = {key: meta[key] for key in ("file", "line", "page") if key in meta}
+    place = {key: meta[key] for key in PLACE_KEYS if key in meta}
     return place | fact.to_dict(reasons)
 
 

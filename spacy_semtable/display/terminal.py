@@ -4,12 +4,14 @@ from rich.console import Console
 from rich.text import Text
 from spacy.tokens import Doc, Span
 
-from ..document.layout import PassageOffsets, read_layout, span_at
+from ..document.layout import read_layout, span_at
+from ..document.structure import Structure
 from ..srl.frames import Frame
+from ..srl.records import ROW
 from ..support.facts import Fact, Reason
-from ..text.sentences import FENCE
+from ..text.printable import printable
 from .chain import find_chain, with_companions
-from .labels import location, printable, role_family
+from .labels import location, role_family
 from .misses import closest_miss, shortcomings
 
 _REASONS, _TELLING = 3, 0.2
@@ -23,8 +25,8 @@ def print_facts(doc: Doc, console: Console) -> None:
         why = "" if any(doc._.sentence_scores) else " There is no text."
         console.print(Text(f"Nothing here supports an answer.{why}"), soft_wrap=True)
     if (miss := closest_miss(doc)) is not None:
-        at = printable(location(miss, text, layout.passages[miss.passage_index]))
-        heading = Text.assemble("\nClosest: ", (at, "bold"), (f"  score {miss.score:.2f}", "dim"))
+        near = printable(location(miss, text, layout.passages[miss.passage_index]))
+        heading = Text.assemble("\nClosest: ", (near, "bold"), (f"  score {miss.score:.2f}", "dim"))
         console.print(heading, soft_wrap=True)
         _hang(console, Text("  "), Text(printable(miss.text)))
         _print_reasons(console, shortcomings(miss))
@@ -32,6 +34,7 @@ def print_facts(doc: Doc, console: Console) -> None:
         _hang(console, Text("Answer: "), Text(printable(" ".join(answer.text.split())), "bold"))
         console.print()
     question = span_at(doc, layout.question[0][0], layout.question[-1][1])
+    structure = Structure.of(text, layout)
     groups = with_companions(facts)
     chain = [link.fact for link in find_chain(list(groups), question)]
     for number, fact in enumerate(chain + [fact for fact in groups if fact not in chain]):
@@ -39,9 +42,11 @@ def print_facts(doc: Doc, console: Console) -> None:
         where = Text(printable(location(fact, text, place)), "bold")
         if number:
             console.print()
-        console.print(Text.assemble(where, (f"  score {fact.score:.2f}", "dim")), soft_wrap=True)
+        about = printable(f"  score {fact.score:.2f}  {' > '.join(fact.headings)}".rstrip())
+        console.print(Text.assemble(where, (about, "dim")), soft_wrap=True)
         for each in groups[fact]:
-            if each is fact and not _is_code(each, text, place):
+            at = place.sentences[each.sentence_index]
+            if each is fact and structure.kind(at) != "code":
                 _hang(console, Text("  "), _sentence(fact, place.start + fact.start_char, frame))
                 continue
             for line in each.text.splitlines():
@@ -49,11 +54,6 @@ def print_facts(doc: Doc, console: Console) -> None:
         if frame is not None:
             _hang(console, Text("    roles ", "dim"), _roles(frame))
         _print_reasons(console, _shown(fact))
-
-
-def _is_code(fact: Fact, text: str, place: PassageOffsets) -> bool:
-    before = place.sentences[fact.sentence_index - 1] if fact.sentence_index else (0, 0)
-    return "\n" in fact.text and FENCE.match(text[slice(*before)]) is not None
 
 
 def _shown(fact: Fact) -> list[Reason]:
@@ -104,13 +104,13 @@ def _sentence(fact: Fact, start: int, frame: Frame | None) -> Text:
     styled = [(span, _colour(span)) for span in _spans(frame)] if frame else []
     styled += [(r.span, "bold underline") for r in _shown(fact) if r.span]
     for span, style in styled:
-        line.stylize(style, max(0, span.start_char - start), span.end_char - start)
+        line.stylize(style, max(0, span.start_char - start), max(0, span.end_char - start))
     return line
 
 
 def _roles(frame: Frame) -> Text:
     def part(span: Span) -> Text:
-        name = frame.role_names.get(span.label_, "action")
+        name = frame.role_names.get(span.label_, "column" if frame.kind == ROW else "action")
         return Text(printable(f"[{name}: {' '.join(span.text.split())}]"), _colour(span))
 
     return Text(" ").join(map(part, _spans(frame)))

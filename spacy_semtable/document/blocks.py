@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-Kind = Literal["heading", "paragraph", "item", "caption", "header", "row", "code", "footnote"]
+Kind = Literal[
+    "heading", "paragraph", "item", "caption", "header", "row", "code", "footnote", "rule"
+]
 Unit = Literal["line", "page", "slide", "row"]
 
 
@@ -40,3 +42,20 @@ class Document(NamedTuple):
     unit: Unit = "line"
     unread: str | None = None
     markup: bool = False
+
+
+class Placed(NamedTuple):
+    """A block in a passage's text. `body` is where its words start, after any marker.
+
+    A "rule" only draws something: a fence, or the line under a table's header. A table that names
+    no columns opens with an empty header.
+    """
+
+    kind: Kind
+    start: int
+    body: int
+    end: int
+    level: int = 0
+
+    def shifted(self, by: int) -> "Placed":
+        return Placed(self.kind, self.start + by, self.body + by, self.end + by, self.level)

@@ -2,14 +2,27 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
+from ..text.sentences import trimmed
 from .blocks import Block
 
 Cells = Sequence[str]
 _FIGURE = re.compile(r"[(\[]?[-+−–<>~≈]?\s?[$€£¥]?\s?[(-]?\d[\d.,:/'\s-]*\)?\s?[%a-zA-Z€£]{0,3}\)?")
 _YEAR = re.compile(r"(?:19|20)\d\d(?:\s?[-/]\s?\d{2,4}|\s?\(\w\))?")
+_PERIOD = re.compile(r"(?i)\b(?:end(?:ed|ing)|as (?:of|at))\b[^()]*$")  # of the years beside it
+_ADDRESS = re.compile(r"\w@\w[\w-]*\.\w|://")
+_THOUSANDS = re.compile(r"\W{1,3}000s?\W?$")
+_UNIT = re.compile(r"(?i)\(.*\)|.{0,12}\b(?:millions?|thousands?|billions?|000s?)\b.*|[$€£]m?")
+_UNIT_ALONE = re.compile(r"(?i)\(\D*\bin (?:millions|thousands|billions)\b\D*\)")
 _MOST_TITLES, _MOST_HEADERS, _LONGEST_NAME = 8, 4, 120
+_LONGEST_FORM, _LONGEST_BILL = 15, 4  # rows of any values, and of figures alone
+# These name a column, and are hardly ever a value.
+_COLUMN_WORDS = frozenset(
+    "name value note notes description definition meaning answer detail details comment comments "
+    "price cost rate amount total count quantity number date status type role owner title".split()
+)
 
 
 class Shape(NamedTuple):
@@ -20,9 +33,29 @@ class Shape(NamedTuple):
     columns: Cells
 
 
+def find_cells(text: str, start: int, end: int) -> list[tuple[int, int]]:
+    """The cells of a row that is written out, with bars or with tabs."""
+    row = text[start:end]
+    mark = "|" if row.startswith("|") or " | " in row else "\t"
+    cuts = [-1, *(m.start() for m in re.finditer(rf"(?<!\\)[{mark}]", row)), len(row)]
+    cells = [trimmed(text, start + i + 1, start + j) for i, j in pairwise(cuts)]
+    return cells[cuts[1] == 0 : len(cells) - (cuts[-2] == len(row) - 1 and mark == "|")]
+
+
+def cells_of(row: str) -> list[str]:
+    return [row[start:end].replace("\\|", "|") for start, end in find_cells(row, 0, len(row))]
+
+
+def written_row(cells: Cells) -> str:
+    escaped = [cell.replace("|", "\\|") for cell in cells] if "|" in "".join(cells) else cells
+    return f"| {' | '.join(escaped)} |"
+
+
 def is_figure(cell: str) -> bool:
     """A year may as well name a column."""
-    return bool(_FIGURE.fullmatch(cell)) and not _YEAR.fullmatch(cell)
+    return (
+        bool(_FIGURE.fullmatch(cell)) and not _YEAR.fullmatch(cell) and not _THOUSANDS.match(cell)
+    )
 
 
 def is_label(row: Cells) -> bool:
@@ -47,20 +80,28 @@ def _count_titles(rows: Sequence[Cells]) -> int:
 
 def _names_columns(row: Cells, below: Sequence[Cells]) -> bool:
     """For a table whose file does not say. Two columns of words may be names and their values."""
-    if not below or row[0].endswith(":") or max(map(len, row)) > _LONGEST_NAME:
+    named = row[0].endswith(":") and not any(map(_YEAR.fullmatch, row[2:]))
+    if not below or named or any(map(_ADDRESS.search, row)) or max(map(len, row)) > _LONGEST_NAME:
         return False
     figures = sum(map(is_figure, row))
     if figures and row[0] and (len(row) < 4 or is_figure(row[0]) or 2 * figures < len(row) - 1):
         return False
     if figures and row[0]:  # "Size, 10, 20, 30" counts up, as no row of data is likely to
         numbers = [int(cell) for cell in row[1:] if cell.isdecimal() and len(cell) < 9]
-        steps = {b - a for a, b in zip(numbers, numbers[1:], strict=False)}
+        steps = {b - a for a, b in pairwise(numbers)}
         return len(numbers) == len(row) - 1 and len(steps) == 1 and min(steps) > 0
     if len(row) != 2 or not row[0]:
         return True
-    values = [each[1] for each in below[:50] if each[1]]
-    counted = [value for value in values if re.search(r"\d", value)]
-    return len(values) > 15 or (len(counted) == len(values) and not re.search(r"\d", row[1]))
+    values = [each[1] for each in below if each[1]]
+    words = re.findall(r"[a-z]+", row[1].lower())
+    if len(words) < 5 and row[1][-1:] != "." and not _COLUMN_WORDS.isdisjoint(words[-2:]):
+        return True
+    dated = all(re.search(r"\d", each[0]) for each in below) and not re.search(r"\d", row[0])
+    if len(values) > 1 and all(map(is_figure, values)) and (dated or len(values) > _LONGEST_BILL):
+        return True
+    counted = all(re.search(r"\d", value) for value in values) and not re.search(r"\d", row[1])
+    named = " " in row[1] and row[1].istitle()
+    return not named and (counted or len(values) > _LONGEST_FORM)
 
 
 def _goes_on(above: Cells, row: Cells, below: Sequence[Cells]) -> bool:
@@ -72,21 +113,37 @@ def _goes_on(above: Cells, row: Cells, below: Sequence[Cells]) -> bool:
     figures = any(is_figure(cell) for each in below[:6] for cell in each[1:])
     if row[0] in ("", above[0]):
         return parts or figures
-    return figures and (not above[0] or parts) and all(_YEAR.fullmatch(c) or not any(
-        map(str.isdigit, c)) for c in row[1:]) and (not above[0] or not all(above))  # fmt: skip
+    dated = all(_YEAR.search(cell) or not re.search(r"\d", cell) for cell in row[1:])
+    years = all(_YEAR.fullmatch(cell) for cell in filter(None, row[1:]))
+    return figures and bool(
+        _UNIT.fullmatch(row[0]) or (parts and dated) or (years and not above[0])
+    )
 
 
-def _columns(headers: Sequence[Cells]) -> list[str]:
-    """An empty cell in an upper row belongs to the name on its left, or to the only name."""
+def column_names(headers: Sequence[Cells]) -> list[str]:
+    """An empty cell of an upper row belongs to the name on its left, or to the only name.
+
+    That holds over short names, such as years. A long one is whole, or goes on from above itself.
+    """
+    short = [len(cell.split()) < 3 or bool(_YEAR.search(cell)) for cell in headers[-1]]
     spread = []
-    for row in headers[:-1]:
-        names = [cell for cell in row[1:] if cell]
-        last, own = names[0] if len(set(names)) == 1 else "", [row[0]]
-        for cell in row[1:]:
-            own.append(last := cell or last)
-        spread.append(own)
-    stacks = zip(*spread, headers[-1], strict=True)
-    return [" ".join(dict.fromkeys(filter(None, stack))) for stack in stacks]
+    for i, row in enumerate(headers, 1):
+        names = {cell for cell in row[1:] if cell}
+        last = min(names) if len(names) == 1 else ""
+        if i == len(headers) and not (i > 1 and _UNIT_ALONE.fullmatch(last)):
+            spread.append(list(row))
+            continue
+        if row[0] and not row[1] and i < len(headers) and headers[-1][0] not in ("", row[0]):
+            last = last if _UNIT.fullmatch(row[0]) else row[0]
+        spread.append([row[0]])
+        for cell, part in zip(row[1:], short[1:], strict=True):
+            last = cell or last
+            spread[-1].append(cell or last * (part or i == len(headers)))
+    stacks = zip(*spread, strict=True)
+    corner, *rest = (" ".join(dict.fromkeys(filter(None, stack))) for stack in stacks)
+    if rest and _PERIOD.search(corner) and all(map(_YEAR.fullmatch, rest)):
+        return ["", *(f"{corner} {year}" for year in rest)]
+    return [corner, *rest]
 
 
 def find_shape(rows: Sequence[Cells], declared: int | None) -> Shape:
@@ -102,7 +159,7 @@ def find_shape(rows: Sequence[Cells], declared: int | None) -> Shape:
         if not _goes_on(rows[stop - 1], rows[stop], rows[stop + 1 : stop + 7]):
             break
         stop += 1
-    return Shape(titles, stop - first, _columns(rows[first:stop]))
+    return Shape(titles, stop - first, column_names(rows[first:stop]))
 
 
 def table(
@@ -123,5 +180,7 @@ def table(
         yield Block("caption", " ".join(dict.fromkeys(filter(None, row))), [number])
     yield Block("header", "", [numbers[titles]], cells=columns)
     for row, number in zip(grid[titles + headers :], numbers[titles + headers :], strict=True):
-        cells = [row[0], *[""] * (len(row) - 1)] if is_label(row) else row
-        yield Block("row", "", [number], cells=cells)
+        said = list(dict.fromkeys(filter(None, row)))
+        if row[0] and len(said) < 3 and all(map(_UNIT_ALONE.fullmatch, said[1:])):
+            row = [" ".join(said), *[""] * (len(row) - 1)]
+        yield Block("row", "", [number], 0, "", row)

@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,11 +14,14 @@ from spacy.tokens import Doc, Span
 
 from .._stored import check_version
 from ..text import limits
-from ..text.sentences import split_sentences, trimmed
-from .passages import read_passages, read_question, read_statements
+from ..text.sentences import trimmed
+from .blocks import Placed
+from .parsing import split_sentences
+from .passages import Passage, read_passages, read_question, read_statements
+from .titles import label_of
 from .tokens import length_of, tokenise
 
-_KEY, _VERSION = "semtable.layout", 1
+_KEY, _VERSION = "semtable.layout", 2  # version 1 has no headings or blocks
 CLAIMS_KEY, CLAIMS_VERSION = "semtable.claims", 1
 _GAP = "\n\n"
 _BLANK_LINE = re.compile(r"(?>\r\n?|\n)[^\S\r\n]*[\r\n]")
@@ -28,7 +32,10 @@ Key = tuple[int, int]  # (passage index, sentence index)
 
 @dataclass(frozen=True)
 class PassageOffsets:
-    """A passage in a Doc. Offsets count the Doc's characters; a blank sentence is empty."""
+    """A passage in a Doc. Offsets count the Doc's characters; a blank sentence is empty.
+
+    `blocks` count the passage's own characters. Only a passage from a file has them.
+    """
 
     start: int
     end: int
@@ -36,6 +43,15 @@ class PassageOffsets:
     title: str | None = None
     id: Any = None
     meta: Any = None
+    headings: Sequence[str] | None = None
+    blocks: Sequence[Placed] | None = None
+    markup: bool = True
+
+    @cached_property
+    def label(self) -> str | None:
+        """What the models read as its title."""
+        file = self.meta.get("file") if isinstance(self.meta, Mapping) else None
+        return label_of(self.title, self.headings, file if isinstance(file, str) else None)
 
 
 @dataclass(frozen=True)
@@ -53,8 +69,8 @@ class Layout:
 def make_question_doc(nlp: Language, question: str, passages: Iterable[Any]) -> Doc:
     """Build one Doc from a question and its passages, ready to be given to `nlp`.
 
-    A passage is a string, a dict (`text` or `sentences`; optional `title`, `id` and `meta`), or a
-    pair `[title, [sentences]]`.
+    A passage is a string, a dict (`text` or `sentences`; optional `title`, `headings`, `id` and
+    `meta`), or a pair `[title, [sentences]]`.
     """
     return _make_doc(nlp, read_question(question), passages)
 
@@ -81,7 +97,7 @@ def _make_doc(nlp: Language, question: str, passages: Iterable[Any]) -> Doc:
         start = at + len(_GAP)
         at = start + len(passage.text)
         sentences = [(start + i, start + j) for i, j in passage.sentences]
-        places.append(PassageOffsets(start, at, sentences, passage.title, passage.id, passage.meta))
+        places.append(PassageOffsets(start, at, sentences, *_described(passage)))
     layout = Layout(split_sentences(question), places)
     starts = [start for start, _ in layout.sentences()]
     doc = tokenise(nlp, _GAP.join([question, *(passage.text for passage in read)]), starts)
@@ -90,9 +106,18 @@ def _make_doc(nlp: Language, question: str, passages: Iterable[Any]) -> Doc:
     return doc
 
 
+def _described(each: Passage | PassageOffsets) -> tuple[Any, ...]:
+    return each.title, each.id, each.meta, each.headings, each.blocks, each.markup
+
+
+def _place(start: int, end: int, sentences: list, *described: Any) -> PassageOffsets:
+    place = PassageOffsets(start, end, [(a, b) for a, b in sentences], *described)
+    return replace(place, blocks=list(map(Placed._make, place.blocks))) if place.blocks else place
+
+
 def write_layout(doc: Doc, layout: Layout) -> None:
     # JSON keeps a user's lists as lists, where a Doc's own storage would make them tuples.
-    passages = [[p.start, p.end, p.sentences, p.title, p.id, p.meta] for p in layout.passages]
+    passages = [[p.start, p.end, p.sentences, *_described(p)] for p in layout.passages]
     doc.user_data[_KEY] = {"version": _VERSION, "json": json.dumps([layout.question, passages])}
 
 
@@ -102,9 +127,7 @@ def read_layout(doc: Doc) -> Layout | None:
         return None
     check_version("a Doc's passages", stored.get("version"), _VERSION)
     question, passages = json.loads(stored["json"])
-    places = [
-        PassageOffsets(i, j, [(a, b) for a, b in found], *rest) for i, j, found, *rest in passages
-    ]
+    places = [_place(*each) for each in passages]
     if max([0, *(end for _, end in question), *(place.end for place in places)]) > length_of(doc):
         return None  # `Span.as_doc` has copied the records of a longer Doc
     return Layout([(a, b) for a, b in question], places)

@@ -6,38 +6,36 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
 from itertools import accumulate, islice
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 from ..text import limits
-from ..text.sentences import split_sentences, trimmed
+from ..text.sentences import trimmed
+from .blocks import Placed
+from .parsing import split_sentences
 
-_KEYS = ("text", "sentences", "title", "id", "meta")
+_KEYS = ("text", "sentences", "title", "id", "meta", "headings")
 
 
 @dataclass(frozen=True)
 class Passage:
+    """A file's reader has found its `blocks`, and whether its text has Markdown's marks."""
+
     text: str
     title: str | None = None
     id: Any = None
     meta: Any = None
     given: tuple[str, ...] | None = None
+    headings: tuple[str, ...] | None = None
+    blocks: Sequence[Placed] | None = None
+    markup: bool = True
 
     @cached_property
     def sentences(self) -> list[tuple[int, int]]:
         """Each sentence's offsets in `text`, without outer spaces. A blank one is empty."""
         if self.given is None:
-            return split_sentences(self.text)
+            return split_sentences(self.text, self.blocks)
         cuts = list(accumulate(map(len, self.given), initial=0))
         return [trimmed(self.text, start, end) for start, end in zip(cuts, cuts[1:], strict=False)]
-
-
-class FilePassage(NamedTuple):
-    """A passage as read from a file. `numbers` has the line or page of each line of `text`."""
-
-    title: str | None
-    text: str
-    unit: Literal["line", "page"]
-    numbers: Sequence[int]
 
 
 def _string(value: Any, what: str) -> str:
@@ -79,7 +77,7 @@ def _passage(value: Any, name: str, other_keys: bool) -> Passage:
             f"The {name} has the key {unknown[0]!r}. It may have {', '.join(_KEYS)}; "
             "put anything else in meta."
         )
-    text, given, title, id_, meta = map(value.get, _KEYS)
+    text, given, title, id_, meta, headings = map(value.get, _KEYS)
     if (text is None) == (given is None):
         raise ValueError(f"The {name} needs either 'text' or 'sentences', and not both.")
     if given is not None:
@@ -92,12 +90,18 @@ def _passage(value: Any, name: str, other_keys: bool) -> Passage:
     if title is not None:
         title = _string(title, f"The title of {name}")
         limits.check(f"The title of {name}", len(title), limits.SENTENCE_CHARS)
+    if headings is not None:
+        if not _is_list(headings):
+            raise TypeError(f"The headings of {name} must be a list of strings.")
+        headings = tuple(_string(each, f"A heading of {name}") for each in headings)
+        size = sum(map(len, headings)) + len(headings)
+        limits.check(f"The headings' text in {name}", size, limits.SENTENCE_CHARS)
     if id_ is not None or meta is not None:
         try:
             json.dumps([id_, meta])
         except (TypeError, ValueError) as error:
             raise TypeError(f"The id and meta of {name} must be JSON: {error}.") from None
-    return Passage(_string(text, f"The text of {name}"), title, id_, meta, given)
+    return Passage(_string(text, f"The text of {name}"), title, id_, meta, given, headings)
 
 
 def read_question(question: Any) -> str:

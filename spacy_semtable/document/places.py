@@ -1,4 +1,4 @@
-"""The line or page of each sentence, in a Doc whose passages came from files."""
+"""The line, page, slide or row of each sentence, in a Doc whose passages came from files."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -13,7 +13,7 @@ _KEY, _VERSION = "semtable.places", 1
 
 
 def write_places(doc: Doc, passages: Sequence[tuple[str, Sequence[int]]]) -> None:
-    """For each passage: "line" or "page", and that number for each line of its text."""
+    """For each passage: such as "line" or "page", and that number for each line of its text."""
     layout, text, rows = read_layout(doc), text_of(doc), []
     assert layout is not None
     for place, (unit, numbers) in zip(layout.passages, passages, strict=True):
@@ -23,7 +23,7 @@ def write_places(doc: Doc, passages: Sequence[tuple[str, Sequence[int]]]) -> Non
 
 
 def own_meta(doc: Doc, meta: Any, passage: int, sentence: int) -> Any:
-    """A passage's `meta`, with the sentence's own line or page where that is known."""
+    """A passage's `meta`, with the sentence's own place where that is known."""
     if (stored := doc.user_data.get(_KEY)) is None or not isinstance(meta, Mapping):
         return meta
     check_version("a Doc's lines and pages", stored.get("version"), _VERSION)

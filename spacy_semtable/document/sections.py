@@ -5,6 +5,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from .layout import Key, Layout, Offsets, PassageOffsets
+from .structure import Structure
 
 # Sentences and characters. A longer passage is cut into its paragraphs.
 _PASSAGE = 16, 3000
@@ -32,12 +33,14 @@ def whole_passages(layout: Layout) -> list[Section]:
     return [Section(p, 0, len(place.sentences)) for p, place in enumerate(layout.passages)]
 
 
-def find_sections(text: str, layout: Layout) -> Iterator[Section]:
+def find_sections(structure: Structure, layout: Layout) -> Iterator[Section]:
     """Every sentence that is not blank lies in one of them."""
     for whole, place in zip(whole_passages(layout), layout.passages, strict=True):
         filled = whole.filled(place)
         indices = [0, *list(filled)[1:], whole.stop]
-        for first, stop in pairwise(accumulate(_sizes(text, list(filled.values())), initial=0)):
+        for first, stop in pairwise(
+            accumulate(_sizes(structure, list(filled.values())), initial=0)
+        ):
             yield Section(whole.passage, indices[first], indices[stop])
 
 
@@ -46,27 +49,29 @@ def _fits(sentences: Sequence[Offsets], most: tuple[int, int]) -> bool:
     return len(sentences) == 1 or (len(sentences) <= most[0] and chars <= most[1])
 
 
-def _sizes(text: str, sentences: Sequence[Offsets]) -> Iterator[int]:
+def _sizes(structure: Structure, sentences: Sequence[Offsets]) -> Iterator[int]:
     """The number of sentences in each section: paragraphs where they fit, or else parts of them."""
     if not sentences:
         return
-    cuts = [] if _fits(sentences, _PASSAGE) else _paragraph_starts(text, sentences)
+    cuts = [] if _fits(sentences, _PASSAGE) else _paragraph_starts(structure, sentences)
     for first, stop in pairwise([0, *cuts, len(sentences)]):
         if _fits(sentences[first:stop], _PARAGRAPH):
             yield stop - first
             continue
         while first < stop:
-            yield (size := _first_part(text, sentences[first : min(stop, first + _PART[0] + 1)]))
+            ahead = sentences[first : min(stop, first + _PART[0] + 1)]
+            yield (size := _first_part(structure.text, ahead))
             first += size
 
 
-def _paragraph_starts(text: str, sentences: Sequence[Offsets]) -> list[int]:
+def _paragraph_starts(structure: Structure, sentences: Sequence[Offsets]) -> list[int]:
     """A heading, or a line that ends in a colon or a question mark, leads in to what is below."""
-    found = [0]
-    for i, ((start, end), (following, _)) in enumerate(pairwise(sentences), 1):
-        heading = text[start] == "#" or (i - found[-1] == 1 and text[end - 1].isalnum())
-        parted = _line_breaks(text[end:following]) > 1 or text[following] == "#"
-        if parted and not heading and text[end - 1] not in ":?":
+    found, text = [0], structure.text
+    for i, (at, following) in enumerate(pairwise(sentences), 1):
+        title = i - found[-1] == 1 and text[at[1] - 1].isalnum()
+        gap = text[at[1] : following[0]]
+        parted = _line_breaks(gap) > 1 or structure.kind(following) == "heading"
+        if parted and not title and not structure.leads_in(at):
             found.append(i)
     return found[1:]
 

@@ -9,8 +9,11 @@ from spacy.attrs import NORM, ORTH, SPACY
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..text.raised import DIGITS
+
 # spaCy strips punctuation from a word one mark at a time, which takes quadratic time.
 _RUN, _PIECE = re.compile(r"(?<!\S)\S{300,}"), 50
+_FOOTNOTE = re.compile(rf"(?<=\w{{3}})(?<!\W10[{DIGITS}])(?<![{DIGITS}])[{DIGITS}]")
 # A Doc's text never changes, but `doc.text` joins all its tokens anew each time.
 _TEXTS: WeakKeyDictionary[Doc, str] = WeakKeyDictionary()
 
@@ -28,6 +31,7 @@ def length_of(doc: Doc) -> int:
 def tokenise(nlp: Language, text: str, starts: Sequence[int]) -> Doc:
     inner = {at for at in starts if at and not text[at - 1].isspace()}
     inner.update(at for run in _RUN.finditer(text) for at in range(*run.span(), _PIECE) if at)
+    inner.update(mark.start() for mark in _FOOTNOTE.finditer(text) if not text.isascii())
     cuts = [0, *sorted(inner), len(text)]
     parts = [nlp.tokenizer(text[start:end]) for start, end in zip(cuts, cuts[1:], strict=False)]
     doc = parts[0] if len(parts) == 1 else _join(parts)

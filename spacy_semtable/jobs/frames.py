@@ -7,11 +7,11 @@ from typing import Any, TextIO
 from spacy.tokens import Span
 
 from ..document.layout import find_sentences, span_at
+from ..document.parsing import split_sentences
 from ..document.tokens import tokenise
 from ..engine import LabellingEngine
 from ..srl.allennlp.convert import to_allennlp
 from ..srl.frames import Frame
-from ..text.sentences import split_sentences
 
 _READ_CHARS = 50_000
 _TO_LAST_BLANK_LINE = re.compile(r".*\n[^\S\n]*\n", re.DOTALL)

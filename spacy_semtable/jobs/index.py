@@ -8,10 +8,11 @@ from spacy.util import minibatch
 
 from ..data.questions import read_questions
 from ..data.records import holds_questions
-from ..document.layout import find_sentences, span_at
+from ..document.layout import find_sentences
 from ..engine import Engine, Settings
 from ..library.collection import Collection
 from ..library.files import warn_of
+from ..srl.context import in_context
 from ..srl.store import Store
 
 _BATCH = 64  # items, which are stored together or not at all
@@ -32,11 +33,11 @@ def read_items(paths: Sequence[Path]) -> Iterator[Item]:
                 yield from (Item(None, passage) for passage in question.passages)
         else:
             files = Collection([str(path)], False)
-            if not files.read:
+            if not files.files:
                 why = f": {files.skipped[0].reason}" if len(files.skipped) == 1 else ""
                 raise ValueError(f"{path} holds no text that can be read{why}.")
             warn_of(files.skipped)
-            yield from (Item(None, found.to_dict()) for found in files)
+            yield from (Item(None, each.to_passage(name)) for name, each in files.whole())
 
 
 class Indexer:
@@ -62,8 +63,9 @@ class Indexer:
         # The pipes before ours can change the tokens that the labeller reads.
         later = nlp.pipe_names[nlp.pipe_names.index(support.name) :]
         sentences = [
-            span_at(doc, *offsets)
+            each
             for doc, item in zip(nlp.pipe(docs, disable=later), items, strict=True)
-            for offsets in find_sentences(doc)[0 if item.question else 1 :]
+            for each in in_context(doc, find_sentences(doc)[not item.question :], support._labeller)
         ]
-        return len(sentences), store.add(support._labeller, sentences)
+        spans = [span for each in sentences for span in each.spans]
+        return len(sentences), store.add(support._labeller, spans)

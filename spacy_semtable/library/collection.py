@@ -4,50 +4,56 @@ import json
 import os
 import sqlite3
 import sys
+import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Sequence, Set
+from contextlib import closing, nullcontext
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from .._progress import track
-from ..document.passages import FilePassage
 from ..text import limits
-from .cache import SUFFIX, clear_orphans, index_path
-from .files import File, Skipped, find_files, read_file, reason_of, shown
-from .formats.types import convert
+from .cache import SUFFIX, index_path, purge_others
+from .files import File, Skipped, find_files, lies_in, shown
+from .formats.pdf import can_read_scans
 from .index import contents
 from .index.contents import Entry
 from .index.database import Damaged, Database
 from .index.search import Searcher, named_by
-from .passages import cut_passages
+from .passages import FilePassage
+from .pool import read_files
+from .reading import IN_PART, Read, read_bytes
 
 _STDIN = "<stdin>"
 _SECONDS_AT_RISK = 1.0  # of work, when a build is killed
 _REST = 20  # times as long as the last look at the files took, before the next
+
+_Choose = Callable[[sqlite3.Connection, Set[int] | None], list[int]]
 
 
 class Found(NamedTuple):
     file: str
     passage: FilePassage
 
-    def to_dict(self) -> dict[str, Any]:
-        title, text, unit, numbers = self.passage
-        return {"title": title, "text": text, "meta": {"file": self.file, unit: numbers[0]}}
-
 
 def _is_stream(path: str) -> bool:
     return path == "-" or not (os.path.isfile(path) or os.path.isdir(path))
 
 
-def _read_stream(path: str) -> list[FilePassage]:
+def _read_stream(path: str) -> Read:
     """Standard input, or a pipe such as the shell's <(...)."""
     with open(path, "rb") if path != "-" else nullcontext(sys.stdin.buffer) as stream:
         data = stream.read(limits.FILE_BYTES + 1)
     try:
-        return cut_passages(convert(data, path), None)
+        return read_bytes(data, path, titled=False)
     except ValueError as error:
         raise ValueError(f"Cannot read {_STDIN if path == '-' else path}: {error}.") from None
+
+
+def _is_stale(file: File, known: Entry | None) -> bool:
+    if known is None or known.stamp != file.stamp:
+        return True
+    return "[ocr]" in (known.reason or "") and can_read_scans()
 
 
 class Collection:
@@ -59,104 +65,154 @@ class Collection:
                 os.stat(path)
         streams = [path for path in dict.fromkeys(paths) if _is_stream(path)]
         self._streams = {_STDIN if path == "-" else path: _read_stream(path) for path in streams}
-        self._roots = {path: os.path.realpath(path) for path in paths if path not in streams}
-        kept = cache is not False and not streams
-        self._database = Database(index_path(self._roots.values(), cache or None) if kept else None)
-        self._searcher, self._due, self._left_out = Searcher(), 0.0, ""
-        self._files: dict[str, tuple[int, str]] = {}  # by real path: its place, and its name
+        self._paths = {
+            path: os.path.join(os.getcwd(), path) for path in paths if path not in streams
+        }
+        self._cache = False if streams else cache and cache.absolute()
+        self._roots: dict[str, str] | None = None
+        self._searcher, self._due, self._left_out, self._purged = Searcher(), 0.0, "", False
+        self._files: dict[str, tuple[int, str]] = {}  # those read, by real path: place and name
+        self._lock = threading.RLock()
         self.skipped: list[Skipped] = []
-        self.read = 0  # files
-        if self._database.path:
-            clear_orphans(self._database.path)
-        self.update()
+        self.refresh()
+
+    @property
+    def files(self) -> list[str]:
+        return [name for _, name in self._files.values()]
 
     def leave_out(self, file: Path) -> None:
         self._left_out = os.path.realpath(file)
 
-    def update(self, rebuild: bool = False) -> None:
-        with self._database.writing():
+    def find_roots(self) -> dict[str, str]:
+        """Where each path leads now. One that is gone is an error, and its index stays."""
+        for path, anchored in self._paths.items():
             try:
-                if rebuild:
-                    self._database.renew()
-                self._update()
-            except Damaged:
-                self._database.renew()
-                self._update()
+                with os.scandir(anchored) if os.path.isdir(anchored) else nullcontext():
+                    os.stat(anchored)
+            except OSError as error:
+                raise OSError(error.errno, error.strerror, path) from None
+        return {path: os.path.realpath(anchored) for path, anchored in self._paths.items()}
 
-    def _update(self) -> None:
+    def refresh(self, rebuild: bool = False) -> None:
+        with self._lock:
+            if moved := (roots := self.find_roots()) != self._roots:
+                kept = self._cache is not False
+                path = index_path(roots.values(), self._cache or None) if kept else None
+                self._database, self._roots, self._due = Database(path), roots, 0.0
+            if rebuild or time.monotonic() >= self._due:
+                with self._database.writing():
+                    try:
+                        if rebuild:
+                            self._database.renew()
+                        self._update(roots)
+                    except Damaged:
+                        self._database.renew()
+                        self._update(roots)
+                if self._database.path and (moved or not self._purged):
+                    self._purged = purge_others(self._database.path, roots.values(), moved)
+
+    def _update(self, roots: dict[str, str]) -> None:
         start = time.monotonic()
-        files, skipped = find_files(self._roots)
+        files, skipped = find_files(roots)
+        self.find_roots()  # a drive that left meanwhile must not look empty
         skipped = [each for each in skipped if SUFFIX not in each.file]
-        files += [File(name, name, "stream") for name in self._streams]
         with self._database.open() as db:
             known = contents.entries(db)
-            stale = [f for f in files if f.real not in known or known[f.real].stamp != f.stamp]
-            gone = known.keys() - {file.real for file in files}
+            for name in self._streams.keys() - known.keys():
+                read = self._streams[name]
+                contents.add(db, name, Entry("", read.reason), read.passages)
+            stale = [file for file in files if _is_stale(file, known.get(file.real))]
+            gone = known.keys() - {file.real for file in files} - self._streams.keys()
             rest = _REST * (time.monotonic() - start)
-            if stale or gone:
-                self._write(db, stale, gone)
+            self._purged &= not gone and not any(
+                known[f.real].stamp for f in stale if f.real in known
+            )
+            if db.execute("SELECT missed FROM state").fetchone()[0]:
+                db.execute("UPDATE state SET missed = NULL")
+            if stale or gone or self._streams.keys() - known.keys():
+                self._write(db, roots, stale, gone)
                 known = contents.entries(db)
+            db.commit()
             contents.sweep(db)
-        reasons = ((file, known[file.real].reason) for file in files)
+        files += [File(name, name, "") for name in self._streams]
+        reasons = [(file, known[file.real].reason) for file in files]
         self.skipped = [Skipped(shown(f.path), reason) for f, reason in reasons if reason] + skipped
-        self._files = {file.real: (i, shown(file.path)) for i, file in enumerate(files)}
-        self.read = len(files) + len(skipped) - len(self.skipped)
+        read_in = (file for file, reason in reasons if not reason or reason.startswith(IN_PART))
+        self._files = {file.real: (i, shown(file.path)) for i, file in enumerate(read_in)}
         self._due = time.monotonic() + rest * (rest > _SECONDS_AT_RISK)
 
-    def _write(self, db: sqlite3.Connection, stale: Sequence[File], gone: set[str]) -> None:
-        db.execute("UPDATE state SET roots = ?", [json.dumps(list(self._roots.values()))])
+    def _write(
+        self, db: sqlite3.Connection, roots: dict[str, str], stale: Sequence[File], gone: set[str]
+    ) -> None:
+        db.execute("UPDATE state SET roots = ?", [json.dumps(list(roots.values()))])
         for path in gone:
             contents.remove(db, path)
         saved = time.monotonic()
-        for file in track(stale, "Indexing", quiet_for=_SECONDS_AT_RISK):
-            contents.remove(db, file.real)
-            contents.add(db, file.real, *self._read(file))
-            if time.monotonic() - saved > _SECONDS_AT_RISK:
-                contents.commit(db)
-                saved = time.monotonic()
+        with closing(read_files(stale)) as results:
+            pairs = zip(stale, results, strict=True)
+            for file, read in track(pairs, "Indexing", len(stale), quiet_for=_SECONDS_AT_RISK):
+                contents.remove(db, file.real)
+                contents.add(
+                    db, file.real, Entry(file.stamp * read.final, read.reason), read.passages
+                )
+                if time.monotonic() - saved > _SECONDS_AT_RISK:
+                    contents.commit(db)
+                    saved = time.monotonic()
         contents.commit(db)
 
-    def _read(self, file: File) -> tuple[Entry, list[FilePassage]]:
-        try:
-            own = self._streams[file.real] if file.real in self._streams else read_file(file)
-        except (ValueError, OSError) as error:
-            # A locked file may open next time, though it has not changed.
-            return Entry("" if isinstance(error, OSError) else file.stamp, reason_of(error)), []
-        return Entry(file.stamp, None), own
+    def _named(self, name: str, folders: bool = True) -> list[str]:
+        """The real paths of the files at or under a name, as it is shown or however it is typed."""
+        bases = [os.getcwd(), *(self._roots or {}).values()]
+        wanted = [(os.path.normpath(name), 1)]
+        wanted += [(os.path.realpath(os.path.join(base, name)), 0) for base in bases]
+        for target, by_name in wanted if name and "\0" not in name else ():
+            pairs = ((real, own if by_name else real) for real, (_, own) in self._files.items())
+            if found := [r for r, p in pairs if p == target or (folders and lies_in(p, target))]:
+                return found
+        for each in self.skipped:
+            if each.file == os.path.normpath(name):
+                raise ValueError(f"{name} was not read: {each.reason}.")
+        what = "file or folder with a document" if folders else "document"
+        raise ValueError(f"The Library has no {what} at {name!r}.")
 
-    def _fetch(self, choose: Callable[[sqlite3.Connection], list[int]]) -> list[tuple[int, Found]]:
-        def fetch() -> list[tuple[int, Found]]:
+    def _fetch(
+        self, choose: _Choose, within: Sequence[str] | None, folders: bool = True
+    ) -> list[Found]:
+        def fetch() -> list[Found]:
+            paths = None if within is None else [p for n in within for p in self._named(n, folders)]
             with self._database.open() as db:
                 db.execute("BEGIN")  # one view of the index, whatever another process writes
-                read = list(zip(ids := choose(db), contents.read_passages(db, ids), strict=True))
-            known = {path: self._files[path] for _, (path, _) in read if path in self._files}
-            known.pop(self._left_out, None)
-            return [(i, Found(known[path][1], each)) for i, (path, each) in read if path in known]
+                allowed = None if paths is None else set(contents.ids_of(db, paths))
+                read = contents.read_passages(db, choose(db, allowed))
+            known = (pair for pair in read if pair[0] in self._files and pair[0] != self._left_out)
+            return [Found(self._files[path][1], passage) for path, passage in known]
 
-        if time.monotonic() >= self._due:
-            self.update()
-        try:
-            return fetch()
-        except Damaged:
-            self.update(rebuild=True)
-            return fetch()
+        with self._lock:
+            self.refresh()
+            try:
+                return fetch()
+            except Damaged:
+                self.refresh(rebuild=True)
+                return fetch()
 
-    def best(self, query: str, count: int) -> list[Found]:
-        return [each for _, each in self._fetch(lambda db: self._searcher.best(db, query, count))]
+    def best(self, query: str, count: int, within: Sequence[str] | None) -> list[Found]:
+        return self._fetch(lambda db, ids: self._searcher.best(db, query, count, ids), within)
 
-    def gather(self, queries: Sequence[str], count: int) -> list[Found]:
+    def gather(
+        self, queries: Sequence[str], count: int, within: Sequence[str] | None
+    ) -> list[Found]:
         """The best for each query and those that they name, in the order of the files."""
 
-        def choose(db: sqlite3.Connection) -> list[int]:
-            best = [self._searcher.best(db, query, count) for query in queries]
-            return sorted({i for ids in best for i in (*ids, *named_by(db, ids))})
+        def choose(db: sqlite3.Connection, allowed: Set[int] | None) -> list[int]:
+            best = [self._searcher.best(db, query, count, allowed) for query in queries]
+            return sorted({i for ids in best for i in (*ids, *named_by(db, ids, allowed))})
 
-        found = [each for _, each in self._fetch(choose)]
+        found = self._fetch(choose, within)
         places = {name: place for place, name in self._files.values()}
         return sorted(found, key=lambda each: places.get(each.file, 0))
 
-    def __iter__(self) -> Iterator[Found]:
-        with self._database.open() as db:
-            for (id_,) in db.execute("SELECT id FROM passages"):
-                ((path, passage),) = contents.read_passages(db, [id_])
-                yield Found(self._files[path][1], passage)
+    def read(self, file: str) -> list[Found]:
+        return self._fetch(lambda _, ids: sorted(ids or ()), [file], folders=False)
+
+    def whole(self) -> list[Found]:
+        return self._fetch(lambda db, _: contents.ids_of(db, self._files), None)

@@ -1,4 +1,4 @@
-"""Finds the files under users' paths, and reads each."""
+"""Finds the files under users' paths."""
 
 import os
 import stat
@@ -7,23 +7,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..document.passages import FilePassage
-from ..text import limits
-from .formats.types import convert, is_known
-from .passages import cut_passages
+from ..text.printable import printable
+from .formats.types import is_document
+from .reading import IN_PART, reason_of
 
 _NAMED = 3  # files, in the warning
+_UNKNOWN = "it is of an unknown type"
 
 
 @dataclass(frozen=True)
 class Skipped:
-    """A file that was not read. Its fields can also be read by key."""
+    """A file that was not read, or was read only in part."""
 
     file: str
     reason: str
-
-    def __getitem__(self, key: str) -> str:
-        return vars(self)[key]
 
 
 class File(NamedTuple):
@@ -31,17 +28,30 @@ class File(NamedTuple):
     real: str  # the same wherever the user stands
     stamp: str  # changes whenever the content may have
 
+    @property
+    def size(self) -> int:
+        return int(self.stamp.partition(" ")[0])
+
 
 def shown(path: str) -> str:
     return path if path.isascii() else os.fsencode(path).decode(errors="replace")
 
 
-def _file(path: str, real: str) -> File:
+def stamp_of(real: str) -> str:
     # A copy can keep the time of modification, but not that of the last change of status.
     found = os.stat(real)
     if not stat.S_ISREG(found.st_mode):
         raise OSError(0, "it is not a plain file")
-    return File(path, real, f"{found.st_size} {found.st_mtime_ns} {found.st_ctime_ns}")
+    return f"{found.st_size} {found.st_mtime_ns} {found.st_ctime_ns}"
+
+
+def _file(path: str, real: str) -> File:
+    return File(path, real, stamp_of(real))
+
+
+def lies_in(path: str, folder: str) -> bool:
+    """Or is that file or folder itself."""
+    return path == folder or path.startswith(os.path.join(folder, ""))
 
 
 def _walk(path: str, real: str, roots: Sequence[str]) -> Iterator[File | Skipped]:
@@ -59,21 +69,21 @@ def _walk(path: str, real: str, roots: Sequence[str]) -> Iterator[File | Skipped
             try:
                 if entry.is_symlink():
                     target = os.path.realpath(entry.path, strict=True)
-                    if not any(f"{target}{os.sep}".startswith(root) for root in roots):
+                    if not any(lies_in(target, root) for root in roots):
                         yield Skipped(shown(name), "it is a link out of the given paths")
                 elif entry.is_dir():
                     waiting.append((name, entry.path))
-                elif is_known(entry.name):
+                elif is_document(entry.name):
                     yield _file(name, entry.path)
                 else:
-                    yield Skipped(shown(name), "it is of an unknown type")
+                    yield Skipped(shown(name), _UNKNOWN)
             except OSError as error:
                 yield Skipped(shown(name), reason_of(error))
 
 
 def find_files(roots: dict[str, str]) -> tuple[list[File], list[Skipped]]:
     """`roots` maps each given path to its real one. A file that is named is read, of any type."""
-    inside = [os.path.join(real, "") for real in roots.values()]
+    inside = list(roots.values())
     files, skipped = dict[str, File](), list[Skipped]()
     found: Iterable[File | Skipped]
     for path, real in roots.items():
@@ -89,22 +99,12 @@ def find_files(roots: dict[str, str]) -> tuple[list[File], list[Skipped]]:
     return list(files.values()), list(dict.fromkeys(skipped))
 
 
-def reason_of(error: Exception) -> str:
-    said = (error.strerror if isinstance(error, OSError) else None) or str(error)
-    return said[:1].lower() + said[1:].rstrip(".")
-
-
-def read_file(file: File) -> list[FilePassage]:
-    limits.check("it", os.path.getsize(file.real), limits.FILE_BYTES, "bytes")
-    with open(file.real, "rb") as stream:
-        return cut_passages(convert(stream.read(), file.path), shown(file.path))
-
-
 def warn_of(skipped: Sequence[Skipped]) -> None:
     """Pictures and programs come last, so that they do not hide a document that failed."""
     if skipped:
-        first = sorted(skipped, key=lambda each: "unknown type" in each.reason)[:_NAMED]
+        first = sorted(skipped, key=lambda each: each.reason == _UNKNOWN)[:_NAMED]
         named = "; ".join(f"{each.file} ({each.reason})" for each in first)
         more = f"; and {len(skipped) - _NAMED:,} more" * (len(skipped) > _NAMED)
         count = f"{len(skipped):,} files were" if len(skipped) > 1 else "1 file was"
-        warnings.warn(f"{count} not read: {named}{more}.", stacklevel=3)
+        whole = " whole" * any(each.reason.startswith(IN_PART) for each in skipped)
+        warnings.warn(printable(f"{count} not read{whole}: {named}{more}."), stacklevel=3)

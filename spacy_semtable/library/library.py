@@ -9,14 +9,15 @@ from typing import Any, Literal
 from spacy.tokens import Doc
 
 from .._stored import DEFAULT
-from ..document.passages import read_question, read_statements
+from ..document.parsing import split_sentences
+from ..document.passages import Passage, read_question, read_statements
 from ..document.places import write_places
 from ..engine import Engine, Settings
-from ..text.sentences import split_sentences
 from .collection import Collection, Found
 from .files import Skipped, warn_of
 
 _PathLike = str | os.PathLike[str]
+_Within = _PathLike | Iterable[_PathLike] | None
 _FOR_A_QUESTION, _FOR_A_CLAIM = 60, 12  # passages
 
 
@@ -34,47 +35,64 @@ class Library:
         model: _PathLike = DEFAULT,
         _engine: Engine | None = None,
     ) -> None:
-        given = [paths] if isinstance(paths, str | os.PathLike) else paths
-        names = [str(Path(path).expanduser()) for path in given]
         folder = cache if cache is None or cache is False else Path(cache).expanduser()
         self._engine = _engine or Engine(Settings(model=os.fspath(model)))
-        self._collection = Collection(names, folder)
+        self._collection = Collection(_names(paths), folder)
         warn_of(self.skipped)
 
     @property
+    def files(self) -> list[str]:
+        """The files that were read, named as in `fact.meta["file"]`."""
+        self._collection.refresh()
+        return self._collection.files
+
+    @property
     def skipped(self) -> list[Skipped]:
-        """The files that were not read, each with `file` and `reason`."""
+        """The files that were not read, or only in part, each with `file` and `reason`."""
         return list(self._collection.skipped)
 
     def _require_paths(self) -> None:
-        """Cheap, and takes no lock, so the server's health check can call it."""
-        for path in self._collection._roots:
-            try:
-                os.stat(path)
-            except OSError as error:
-                raise type(error)(f"Cannot reach {path}: {error.strerror}.") from None
+        self._collection.find_roots()
 
-    def search(self, query: str, k: int = 10) -> list[dict[str, Any]]:
+    def read(self, file: _PathLike) -> list[dict[str, Any]]:
+        """One file's passages in their order, as `make_question_doc` takes them."""
+        return [each.to_dict(name) for name, each in self._collection.read(_names(file)[0])]
+
+    def search(self, query: str, k: int = 10, *, within: _Within = None) -> list[dict[str, Any]]:
         """The best passages, best first, as `make_question_doc` takes them."""
         if not isinstance(k, int) or k < 0:
             raise ValueError(f"k must be a whole number, 0 or more, not {k!r}.")
-        return [each.to_dict() for each in self._collection.best(read_question(query), k)]
+        found = self._collection.best(read_question(query), k, _within(within))
+        return [each.to_dict(name) for name, each in found]
 
-    def ask(self, question: str, **settings: Any) -> Doc:
+    def ask(self, question: str, *, within: _Within = None, **settings: Any) -> Doc:
         """A question Doc, answered. The settings are `threshold`, `top_k` and `min_facts`."""
-        found = self._collection.gather([read_question(question)], _FOR_A_QUESTION)
+        found = self._collection.gather([read_question(question)], _FOR_A_QUESTION, _within(within))
         self._engine.renew()
-        return _placed(self._engine.ask(question, map(Found.to_dict, found), **settings), found)
+        return _placed(self._engine.ask(question, _passages(found), **settings), found)
 
-    def check(self, text: str, threshold: float | None = None) -> Doc:
+    def check(self, text: str, threshold: float | None = None, *, within: _Within = None) -> Doc:
         """A claim Doc, checked."""
         sentences = [text[start:end] for start, end in split_sentences(read_statements(text))]
         # A sentence is looked for with the one before it too, which its pronouns may rest on.
         pairs = (" ".join(pair) for pair in pairwise(sentences))
-        found = self._collection.gather([*sentences, *pairs], _FOR_A_CLAIM)
-        return _placed(
-            self._engine.checker.check(text, map(Found.to_dict, found), threshold), found
-        )
+        found = self._collection.gather([*sentences, *pairs], _FOR_A_CLAIM, _within(within))
+        return _placed(self._engine.checker.check(text, _passages(found), threshold), found)
+
+
+def _names(paths: _PathLike | Iterable[_PathLike]) -> list[str]:
+    given = [paths] if isinstance(paths, str | os.PathLike) else paths
+    return [os.fspath(path) and str(Path(os.path.expanduser(path))) for path in given]
+
+
+def _within(within: _Within) -> list[str] | None:
+    if (names := None if within is None else _names(within)) == []:
+        raise ValueError("within names no file or folder. Leave it out to search them all.")
+    return names
+
+
+def _passages(found: Sequence[Found]) -> list[Passage]:
+    return [each.to_passage(name) for name, each in found]
 
 
 def _placed(doc: Doc, found: Sequence[Found]) -> Doc:

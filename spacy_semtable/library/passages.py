@@ -1,133 +1,183 @@
-"""Cuts a file's Markdown into titled passages. A list, table or code stays with its lead-in."""
+"""Cuts a file's blocks into passages, each of which can be read alone."""
 
 import re
-from collections.abc import Iterator
-from itertools import accumulate
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
-from markdown_it import MarkdownIt
-
-from ..document.passages import FilePassage
-from ..text.blocks import EXCEPTION, is_rule
-from ..text.sentences import FENCE, ITEM, split_sentences
+from ..document.blocks import Block, Document, Placed, Unit
+from ..document.leads import EXCEPTION, Outlined, chain_of, ends_open, find_leads, is_title
+from ..document.parsing import LONGEST_HEADING
+from ..document.passages import Passage
+from ..document.titles import name_of, title_of
+from ..text import limits
+from ..text.sentences import split_prose
 from ..text.tidy import tidied
-from .formats.source import Source
+from .writing import words_of, write_blocks
 
-_FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(?=[\w-]+ *[:=]).*?\n\1 *$", re.DOTALL | re.MULTILINE)
-_TITLE_FIELD = re.compile(r"^title *[:=](.+)", re.MULTILINE)
-_UNMARKED_HEADING = re.compile(r"[^\n]{0,60}\w|\d[\d.]* +[A-Z][^\n.]{0,50}\.")
-_ONLY_PICTURES = re.compile(r"(?:\s*+(?:\[?!\[[^\]]*+\]\S++|<[^<>]*+>|\[[^\]]++\]: .*+))++\s*")
-_LONGEST_HEADING, _LONGEST_ITEM = 200, 400
-_LONGEST_PASSAGE, _LONGEST_WHOLE = 1500, 4000  # of prose, and of a list or code
-_BLOCKS = MarkdownIt("zero").enable(["fence", "heading", "lheading", "hr"])
-_BLOCKS.core.ruler.enableOnly(["block"])
+_NUMBERED_TITLE = re.compile(r"(?:\d[\d.]* +)?[A-Z][^\n.]{0,50}\.")
+_LONGEST_PASSAGE, _LONGEST_WHOLE = 1500, 4000  # of prose or a table, and of a list or code
+_LONGEST_ITEM = _LONGEST_LEAD = 400
+_LONGEST_OPENING, _SCRAPS = 80, 400
+_FURTHEST = 200  # blocks
+_LONGEST_HEADER = 20_000
 
 
-class _Block(NamedTuple):
-    start: int
-    end: int
-    heading: str = ""
-    depth: int = 0  # of a heading
+class FilePassage(NamedTuple):
+    """`numbers` has the line, page, slide or row of each line of `text`. `first` is its own."""
+
+    title: str | None
+    headings: Sequence[str]
+    text: str
+    blocks: Sequence[Placed]
+    markup: bool
+    unit: Unit
+    numbers: Sequence[int]
+    first: int
+    sheet: str | None
+
+    def to_dict(self, file: str) -> dict[str, Any]:
+        meta = {
+            "file": file,
+            **({"sheet": self.sheet} if self.sheet else {}),
+            self.unit: self.first,
+        }
+        return {"title": self.title, "text": self.text, "headings": [*self.headings], "meta": meta}
+
+    def to_passage(self, file: str) -> Passage:
+        meta, headings = self.to_dict(file)["meta"], tuple(self.headings)
+        return Passage(self.text, self.title, None, meta, None, headings, self.blocks, self.markup)
 
 
-def cut_passages(source: Source, name: str | None) -> list[FilePassage]:
-    """Text above any heading takes the file's `name` as its title."""
-    text, numbers, unit = source
-    named = name and re.sub(r"[-_]+", " ", re.sub(r"\.[A-Za-z]\w*$", "", Path(name).name))
-    found, line, counted = [], 0, 0
-    for title, whole_start, whole_end in _paragraphs(text):
-        header, header_numbers = "", list[int]()
-        for start, end in _pieces(text, whole_start, whole_end):
-            line, counted = line + text.count("\n", counted, start), start
-            lines = text[start:end].rstrip().split("\n")
-            own = numbers[line : line + len(lines)]
-            if not lines[0].startswith("|"):
-                header, header_numbers = "", []
-            passage = header + "\n".join(lines)
-            found.append(FilePassage(title or named, passage, unit, [*header_numbers, *own]))
-            # The rest of a long table comes under its header again.
-            for i, (above, below) in enumerate(zip(lines, lines[1:], strict=False)):
-                if above[:1] == below[:1] == "|" and is_rule(below):
-                    header, header_numbers = f"{above}\n{below}\n", list(own[i : i + 2])
+def cut_passages(document: Document, file: str | None) -> list[FilePassage]:
+    """Text above any heading takes the `file`'s name as its title."""
+    found, size, paged = [], 0, document.unit in ("page", "slide")
+    for headings, blocks in _under_headings(document):
+        for context, own in _runs([piece for block in blocks for piece in _pieces(block)], paged):
+            text, placed, numbers = write_blocks([*context, *own], document.markup)
+            title = title_of(headings, text) if headings else file and name_of(file)
+            where = document.unit, numbers, own[0].places[0], own[0].sheet
+            size += len(text) + sum(map(len, headings))
+            limits.check("its text, with headers and headings,", size, 4 * limits.TEXT_BYTES)
+            if text:
+                found.append(FilePassage(title, headings, text, placed, document.markup, *where))
     return found
 
 
-def _blocks(text: str) -> Iterator[_Block]:
-    """Headings, paragraphs, lists and code. The front matter's title is the outermost heading."""
-    skip = 0
-    if front := _FRONT_MATTER.match(text):
-        skip = front.end()
-        if title := _TITLE_FIELD.search(front[0]):
-            yield _Block(0, 0, title[1].strip(" \t\"'")[:_LONGEST_HEADING])
-    starts = list(accumulate((len(line) + 1 for line in text[skip:].split("\n")), initial=skip))
-    tokens = _BLOCKS.parse(text[skip:])
-    for i, token in enumerate(tokens):
-        if token.level or token.map is None or token.type == "hr":
-            continue
-        start, end = (starts[line] for line in token.map)
-        heading = tokens[i + 1].content if token.type == "heading_open" else ""
-        if heading and "\n" not in heading and len(heading) <= _LONGEST_HEADING:
-            yield _Block(start, end, tidied(heading), int(token.tag[1]))
-        elif text[start:end].strip() and not _ONLY_PICTURES.fullmatch(text, start, end):
-            yield _Block(start, end)
+def _under_headings(document: Document) -> Iterator[tuple[list[str], list[Block]]]:
+    """A heading is the context of what follows, or text if nothing does."""
+    above, blocks, under = list[Block](), document.blocks, list[Block]()
+
+    def path() -> list[str]:
+        said = (tidied(each.text) if document.markup else each.text for each in above)
+        return [" ".join(each.split()) for each in said if each.strip()]
+
+    for i, block in enumerate(blocks):
+        after = blocks[i + 1] if i + 1 < len(blocks) else None
+        if block.kind == "heading" and len(block.text) > LONGEST_HEADING:
+            block = block._replace(kind="paragraph", level=0)
+        if block.kind != "heading":
+            under.append(block)
+        if under and (block.kind == "heading" or not after or after.sheet != block.sheet):
+            yield path(), under
+            under = []
+        above = [each for each in above if each.sheet == block.sheet]
+        if block.kind == "heading":
+            above = [*(each for each in above if each.level < block.level), block]
+            if not after or (after.kind == "heading" and after.level <= block.level):
+                yield path(), [block]
 
 
-def _indent(block: str) -> int:
-    return len(block) - len(block.lstrip(" \t"))
+def _part(block: Block, start: int, end: int, line: int) -> Block:
+    """These characters of a block, which start on this line of it."""
+    count = block.text.count("\n", start, end) + 1
+    part = block._replace(
+        text=block.text[start:end], places=block.places[line : line + count] or block.places[-1:]
+    )
+    if start and block.kind == "item":
+        return part._replace(kind="paragraph", level=block.level + 1, marker="")
+    return part
 
 
-def _belongs(first: str, last: str, following: str) -> bool:
+def _pieces(block: Block) -> Iterator[Block]:
+    """Cuts long text between sentences, and code between lines."""
+    text, longest = block.text, _LONGEST_WHOLE if block.kind == "code" else _LONGEST_PASSAGE
+    if len(text) <= longest or block.cells:
+        yield block
+        return
+    if block.kind == "code":
+        units = [match.span() for match in re.finditer(rf"[^\n]{{1,{longest}}}", text)]
+    else:
+        units = list(split_prose(text, 0, 0, len(text)))
+    cut, line, before = 0, 0, 0
+    for start, end in units:
+        if end - cut > longest and before:
+            yield _part(block, cut, before, line)
+            cut, line = start, line + text.count("\n", cut, start)
+        before = end
+    yield _part(block, cut, before, line)
+
+
+def _belongs(first: Block, last: Block, block: Block, led: bool) -> bool:
     """Whether a block goes on from those that run from `first` to `last`."""
-    opening, led = following.strip(), first.rstrip().endswith(":")
-    if last.rstrip("\n *_").endswith(":") or EXCEPTION.match(opening):
+    if block.kind in ("row", "footnote") or ends_open(last.text) or EXCEPTION.match(block.text):
         return True
-    if FENCE.match(opening.partition("\n")[0]) or opening.startswith("|"):
-        return not last.lstrip().startswith(("|", "```", "~~~"))
-    if last is first and _UNMARKED_HEADING.fullmatch(last.strip()):
+    if last.text.endswith("?") and len(last.text) < _LONGEST_OPENING and block.text[-1:] != "?":
         return True
-    listing = ITEM.match(last) or _indent(last) > _indent(first)
-    if ITEM.match(following):
-        return bool(listing) and (led or max(len(last), len(following)) < _LONGEST_ITEM)
-    return _indent(following) > _indent(first) + 1 and (led or bool(listing))
+    if block.kind in ("caption", "header", "code"):
+        return last.kind not in ("row", "code")
+    if last is first and last.kind == "paragraph" and not led:
+        return is_title(last.text) or bool(
+            last.text[:1].isdigit() and _NUMBERED_TITLE.fullmatch(last.text)
+        )
+    listing = last.kind in ("item", "footnote") or last.level > 0
+    if block.kind == "item" and listing and not led and block.level <= first.level:
+        return max(len(last.text), len(block.text)) < _LONGEST_ITEM
+    return led or (listing and block.level > 0)
 
 
-def _paragraphs(text: str) -> Iterator[tuple[str, int, int]]:
-    """Title, start and end. A heading is the title of what follows, or text if nothing does."""
-    blocks = list(_blocks(text))
-    said = [text[block.start : block.end] for block in blocks]
-    above: list[_Block] = []
-    title, first = "", 0
-    for i, (block, after) in enumerate(zip(blocks, [*blocks[1:], None], strict=False)):
-        following = "" if after is None or after.heading else said[i + 1]
-        if block.heading:
-            above = [*(each for each in above if each.depth < block.depth), block]
-            title = _title(above[0].heading, block.heading, following)
-            childless = after is None or (after.heading and after.depth <= block.depth)
-            if childless and block.start < block.end:
-                yield title, block.start, block.end
-        elif following and _belongs(said[first], said[i], following):
-            continue
-        else:
-            yield title, blocks[first].start, block.end
-        first = i + 1
+def _as_context(block: Block) -> Block:
+    """A long lead-in is said again by its last sentence."""
+    if block.cells or len(block.text) <= _LONGEST_LEAD:
+        return block
+    start, end = list(split_prose(block.text, 0, 0, len(block.text)))[-1]
+    part = _part(block, start, end, block.text.count("\n", 0, start))
+    return part._replace(kind=block.kind, level=block.level, marker=block.marker)
 
 
-def _title(outermost: str, nearest: str, following: str) -> str:
-    """The model matches all of a title's words, and takes those before brackets as the topic."""
-    if nearest == outermost:
-        return nearest
-    return f"{nearest} ({outermost})" if nearest in following else f"{outermost} ({nearest})"
+def _outer_items(blocks: Sequence[Block], i: int) -> Iterator[tuple[int, Block]]:
+    """The numbered items that a block lies in, each by its first sentence if that is short."""
+    level = blocks[i].level
+    for j in range(i - 1, max(-1, i - _FURTHEST), -1):
+        if not level:
+            return
+        if (block := blocks[j]).kind == "item" and block.level < level:
+            level = block.level
+            opening = block.text[: 2 * _LONGEST_OPENING]
+            _, end = next(split_prose(opening, 0, 0, len(opening)), (0, 0))
+            if 0 < end < _LONGEST_OPENING and any(map(str.isalnum, block.marker)):
+                yield j, _part(block, 0, end, 0)
 
 
-def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    """Cut long text between sentences, so that each passage is small enough to show."""
-    cut, own = start, text[start:end]
-    if len(own) > _LONGEST_PASSAGE:
-        laid_out = any(ITEM.match(line) or FENCE.match(line) for line in own.split("\n"))
-        longest = _LONGEST_WHOLE if laid_out else _LONGEST_PASSAGE
-        for first, last in split_sentences(own)[1:] if len(own) > longest else ():
-            if start + last - cut > longest:
-                yield cut, start + first
-                cut = start + first
-    yield cut, end
+def _runs(blocks: Sequence[Block], paged: bool) -> Iterator[tuple[list[Block], list[Block]]]:
+    """A run that starts inside a list or a table comes under its lead-ins and header again."""
+    said = [words_of(block) for block in blocks]
+    leads = find_leads([Outlined(b.kind, b.level, s) for b, s in zip(blocks, said, strict=True)])
+    starts, size = [0], 0
+    for i, block in enumerate(blocks):
+        if i:
+            first, last = blocks[starts[-1]], blocks[i - 1]
+            whole = block.kind == "code" or (block.kind == "item" and len(said[i]) < _LONGEST_ITEM)
+            fits = size + len(said[i]) <= (_LONGEST_WHOLE if whole else _LONGEST_PASSAGE)
+            # The short lines of a letter, a form or a slide say little, each on its own.
+            scraps = paged and first.places[0] == block.places[0] and size + len(said[i]) < _SCRAPS
+            belongs = scraps or _belongs(first, last, block, leads[i] is not None)
+            # A lead-in is never left at the end of one passage with nothing under it.
+            if leads[i] != i - 1 and not (fits and belongs):
+                starts.append(i)
+                size = 0
+        size += len(said[i])
+    for start, stop in zip(starts, [*starts[1:], len(blocks)], strict=True):
+        above = {j for i in range(start, stop) for j in chain_of(leads, i) if j < start}
+        context = {j: _as_context(blocks[j]) for j in above if len(said[j]) < _LONGEST_HEADER}
+        context = dict(_outer_items(blocks, start)) | context
+        yield [context[j] for j in sorted(context)], list(blocks[start:stop])

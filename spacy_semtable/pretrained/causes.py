@@ -45,7 +45,8 @@ def _known(error: BaseException, folder: str) -> str | None:
     if "ProxyError" in kinds:
         return f"The proxy refused the connection to the model hub: {error}."
     if "TransportError" in kinds or isinstance(error, ConnectionError | socket.gaierror):
-        return f"The model hub cannot be reached: {str(error) or 'no answer'}. Check the network."
+        said = str(error).rstrip(".") or "no answer"
+        return f"The model hub cannot be reached: {said}. Check the network."
     return None
 
 

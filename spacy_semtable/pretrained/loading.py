@@ -117,9 +117,10 @@ def load_pretrained(name: str, setting: str, model_class: str = "AutoModel") -> 
     except Exception as error:  # the hub's client and safetensors have errors of their own
         default, without = _WAYS_OUT[setting]
         raise OSError(
-            f"Cannot load the {setting} '{name}'. {find_cause(error, _kept_in(name))} You can also "
-            f"download {default} from Hugging Face on another machine and give its folder as the "
-            f"`{setting}` setting (--{setting}), or load a saved pipeline, which holds it.{without}"
+            f"Cannot load the {setting} '{name}'. {find_cause(error, _kept_in(name))} Without a "
+            f"network, download {default} from Hugging Face on another machine and give its folder "
+            f"as the `{setting}` setting (--{setting}), or load a saved pipeline, which holds it."
+            f"{without}"
         ) from error
     pieces = None if pinned else len(json.loads(tokenizer)["model"]["vocab"])
     if pieces is not None and 2 * pieces < model.config.vocab_size:

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from spacy.tokens import Doc
 
 from ..document.layout import Layout, Offsets
 from ..document.sections import Section, whole_passages
+from ..document.structure import Structure
 from ..srl.frames import LabelledText
-from ..srl.records import VERB, FrameRecord
+from ..srl.records import ROW, VERB, FrameRecord
 
 _QUESTION = Section(-1, 0, 0)
 
@@ -45,7 +47,7 @@ class Sentence:
         return f"{self.passage}:{self.index}"
 
     def set_frames(self, frames: Sequence[FrameRecord]) -> None:
-        self.frames = [frame for frame in frames if frame.kind == VERB]
+        self.frames = [frame for frame in frames if frame.kind in (VERB, ROW)]
 
     def roles(self) -> list[Role]:
         """Every role, the shortest first: the first one that holds a word is its innermost."""
@@ -62,6 +64,10 @@ class Article:
     question: list[Sentence]
     sentences: list[Sentence]  # never blank; those of one section are together and in order
     new_frames: list[LabelledText] = field(default_factory=list)  # that the Doc does not have yet
+
+    @cached_property
+    def structure(self) -> Structure:
+        return Structure.of(self.text, self.layout)
 
     @classmethod
     def of(

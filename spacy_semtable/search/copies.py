@@ -13,9 +13,9 @@ _OPENING = 3000  # characters, which are enough to tell two passages apart
 def identity(text: str, place: PassageOffsets, index: int) -> Hashable:
     """Equal for two sentences that say the same of the same thing."""
     sentence = text[slice(*place.sentences[index])]
-    if place.title is None and len(sentence) < _SELF_CONTAINED:
+    if place.title is None and not place.headings and len(sentence) < _SELF_CONTAINED:
         return sentence, text[place.start : min(place.end, place.start + _OPENING)]
-    return sentence, place.title
+    return sentence, place.title, *(place.headings or ())
 
 
 def drop_copies(article: Article) -> dict[Key, Key]:

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..document.context import own_words, spell_out
 from ..document.layout import Layout
 from ..document.sections import Section
 from ..document.structure import Structure
 from ..pretrained.embedder import Embedder, Embedding
-from ..text.blocks import is_rule
-from ..text.sentences import leads_in
-from ..text.tidy import Tidy, tidied
+from ..text.tidy import Tidy
 from ..text.words import find_terms
 from .article import Sentence
 from .keywords import Keywords
@@ -37,13 +36,13 @@ class Sources:
 
     def __init__(self, text: str, layout: Layout, embedder: Embedder) -> None:
         self.text, self.layout, self._embedder = text, layout, embedder
-        self._structure, self._embeddings = Structure(text, layout), dict[str, Embedding]()
+        self._structure, self._embeddings = Structure.of(text, layout), dict[str, Embedding]()
         distinct: dict[tuple, Section] = {}
         for p, place in enumerate(layout.passages):
             for i, (start, end) in enumerate(place.sentences):
-                header = self._structure.part(p, (start, end))[0] == "header"
-                if not header and not is_rule(said := text[start:end]):
-                    distinct.setdefault((place.title, said), Section(p, i, i + 1))
+                if start < end and self._structure.kind((start, end)) not in ("header", "rule"):
+                    said = place.title, *(place.headings or ()), text[start:end]
+                    distinct.setdefault(said, Section(p, i, i + 1))
         self._terms = {
             s: SectionTerms(text, s, layout.passages[s.passage]) for s in distinct.values()
         }
@@ -54,7 +53,7 @@ class Sources:
         return len(self._terms)
 
     def said(self, sentence: Sentence) -> Tidy:
-        return self._structure.spelt_out(sentence.passage, sentence.offsets, LONGEST)
+        return own_words(self._structure, sentence.offsets, LONGEST)
 
     def embed(self, texts: Sequence[str]) -> list[Embedding]:
         new = [text for text in dict.fromkeys(texts) if text not in self._embeddings]
@@ -62,15 +61,13 @@ class Sources:
         return [self._embeddings[text] for text in texts]
 
     def _leaned_on(self, sentence: Sentence) -> Sentence | None:
-        """Its lead-in, or the sentence that its pronoun points back at."""
-        p, i = sentence.passage, sentence.index
-        kind, lead = self._structure.part(p, sentence.offsets)
-        if lead and kind != "table":
-            i = self.layout.passages[p].sentences.index(lead) + 1
-        before = self._sentences.get(Section(p, i - 1, i))
+        """The question that it answers, or the sentence that its pronoun points back at."""
+        before = self._sentences.get(Section(sentence.passage, sentence.index - 1, sentence.index))
+        if before is None or self._structure.kind(sentence.offsets) == "row":
+            return None
         opening = find_terms(self.text, sentence.start, min(sentence.end, sentence.start + 40))[:4]
-        points = kind != "table" and any(term.plain in _POINTERS for term in opening)
-        return before if before and (points or leads_in(self.text, before.offsets)) else None
+        points = any(term.plain in _POINTERS for term in opening)
+        return before if points or self.text[before.end - 1] in "?:" else None
 
     def context(self, sentences: Sequence[Sentence]) -> set[int]:
         """The words of their titles, and of the sentences beside them."""
@@ -81,16 +78,10 @@ class Sources:
         return {key for each in terms for key in (*each.keys, *each.title)}
 
     def premise(self, sentences: Sequence[Sentence]) -> str:
-        """In reading order, under their titles."""
+        """In reading order, in their context."""
         leaned = filter(None, map(self._leaned_on, sentences[:2]))
-        every = {s.start: s for s in (*sentences, *(s for s in leaned if s.end - s.start < 250))}
-        parts, last = [], None
-        for _, sentence in sorted(every.items()):
-            title = self.layout.passages[sentence.passage].title
-            parts += [f"{tidied(title[:120])}."] if title and title != last else []
-            parts.append(self.said(sentence).text)
-            last = title
-        return " ".join(parts)
+        every = {s.offsets for s in (*sentences, *(s for s in leaned if s.end - s.start < 250))}
+        return spell_out(self._structure, sorted(every), LONGEST).text
 
     def _query(self, text: str) -> tuple[Query, Keywords, list[Section]]:
         query = Query(text, 0, len(text), shipped_lexicon())
@@ -106,7 +97,8 @@ class Sources:
         if not self._terms:
             return []
         query, keywords, ranked = self._query(claim)
-        near = closest_by_words(list(self._terms.values()), query, shipped_lexicon(), _BY_MEANING)
+        every = list(self._terms.values())
+        near = closest_by_words(every, self._structure, query, shipped_lexicon(), _BY_MEANING)
         widest = sorted(ranked, key=lambda s: -keywords.share(self._terms[s].keys))[:_BY_WORDS]
         read = list(dict.fromkeys([*widest, *ranked[:2], *(each.terms.section for each in near)]))
         asked, *others = self.embed([claim, *(self.said(self._sentences[s]).text for s in read)])

@@ -4,11 +4,14 @@ Static word vectors weigh every sentence, and the encoder reads the best of thos
 """
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from ..document.layout import Offsets
+from ..document.structure import Structure
+from ..text.words import find_terms
 from .lexical.query import Query
 from .lexical.terms import SectionTerms
 from .lexicon import Lexicon
@@ -22,12 +25,22 @@ class Located(NamedTuple):
 
 
 def closest_by_words(
-    sections: Sequence[SectionTerms], query: Query, lexicon: Lexicon, count: int
+    sections: Sequence[SectionTerms],
+    structure: Structure,
+    query: Query,
+    lexicon: Lexicon,
+    count: int,
 ) -> list[Located]:
-    """The best sentences, in an order that does not depend on that of the passages."""
+    """The best sentences, in an order that does not depend on that of the passages.
+
+    A row has its columns' words too.
+    """
     found = [Located(terms, offsets) for terms in sections for offsets in terms.filled]
     # Row 0 opens each group of words, so that none is empty.
     sentences = [[0, *keys] for terms in sections for keys in terms.sentences]
+    keys_of = cache(lambda at: [term.key for term in find_terms(structure.text, *at) if term.key])
+    for keys, (_, at) in zip(sentences, found, strict=True):
+        keys += (key for line in structure.header(at) for key in keys_of(line))
     titles = [[0, *terms.title] for terms in sections]
     sizes = [len(terms.filled) for terms in sections]
     own, titled = (_closeness(groups, query, lexicon) for groups in (sentences, titles))
@@ -37,7 +50,7 @@ def closest_by_words(
 
     def rank(i: int) -> tuple[float, str, str]:
         terms, offsets = found[i]
-        return -scores[i], terms.text[slice(*offsets)], terms.place.title or ""
+        return -scores[i], terms.text[slice(*offsets)], terms.place.label or ""
 
     return [found[i] for i in sorted(range(len(found)), key=rank)[:count]]
 

@@ -7,14 +7,13 @@ from typing import Protocol
 import numpy as np
 from spacy.tokens import Doc
 
+from ..document.context import own_words, path_of, spell_out
 from ..document.layout import Layout, Offsets
 from ..document.sections import Section
 from ..document.structure import Structure
 from ..document.tokens import text_of
 from ..pretrained.embedder import Embedder, Embedding
 from ..pretrained.pairs import Ranker
-from ..text.blocks import is_rule
-from ..text.sentences import leads_in
 from ..text.tidy import tidied
 from .article import Article
 from .copies import drop_copies
@@ -38,7 +37,7 @@ _KEYWORDS_WEIGHT = 0.015
 _OF_SECOND_HOP = 4
 _HOPELESS = 13.0  # how far a sentence's promise may lie behind the best
 _BEST = 4  # sentences whose sections are kept, besides those that the shortlist keeps
-_LONGEST_LEAD = 200
+_LONGEST_ROW = 400
 _LONGEST = 1200  # characters, which fill the ranker's window
 
 
@@ -69,7 +68,7 @@ class Search:
         self._candidates |= {each.terms.section: each for each in self._ranked}
         self._many = sum(len(each.filled) for each in sections) >= _MANY
         self.size = len(sections)
-        self.keywords, self.structure = Keywords(sections, self._query), Structure(text, layout)
+        self.keywords, self.structure = Keywords(sections, self._query), Structure.of(text, layout)
         self._sections: dict[Offsets, Section] = {}
         self._embeddings: dict[int, Embedding] = {}
         self.drafts: dict[Offsets, float] = {}
@@ -85,7 +84,7 @@ class Search:
             self._by_words(kept)
             if self.hop:
                 self._rank_second_hop(self.hop)
-            own = [value for at, value in self.relevance.items() if not leads_in(self._text, at)]
+            own = [value for at, value in self.relevance.items() if not self.structure.leads_in(at)]
             sure = _SURE_OF_A_PAIR if is_settled(self._ranked) else _SURE
             if self._many or max(own, default=-_SURE) < sure:
                 self._by_meaning(embedder)
@@ -124,7 +123,7 @@ class Search:
         ]
 
     def _is_rule(self, at: Offsets) -> bool:
-        return is_rule(self._text[slice(*at)])
+        return self.structure.kind(at) == "rule"
 
     def _article(self, kept: Sequence[Candidate]) -> Article:
         return Article.of(self._doc, self._text, self._layout, [c.terms.section for c in kept])
@@ -144,10 +143,10 @@ class Search:
         sections = [each.terms for each in self._candidates.values()]
         distinct: dict[tuple, Offsets] = {}
         for terms, at in closest_by_words(
-            sections, self._query, self._first.lexicon, _MOST_EMBEDDED
+            sections, self.structure, self._query, self._first.lexicon, _MOST_EMBEDDED
         ):
             self._sections[at] = terms.section
-            distinct.setdefault((terms.place.title, self._text[slice(*at)]), at)
+            distinct.setdefault((terms.place.label, self._text[slice(*at)]), at)
         known = {self._titled(at) for at in self.relevance}
         found = [at for at in distinct.values() if self._titled(at) not in known]
         found = [at for at in found if not self._is_rule(at)]
@@ -165,8 +164,13 @@ class Search:
             title: each.whole for title, each in zip(titles, embedder.read(titles), strict=True)
         }
         asked = self._embeddings[self._asked[0]].whole
+        rows = [at for at in wanted if self.structure.header(at)]
+        spelt = embedder.read([own_words(self.structure, at, _LONGEST_ROW).text for at in rows])
+        named = dict(zip(rows, spelt, strict=True))
         for at in wanted:
-            both = self._embeddings[at[0]].whole + _TITLE_WEIGHT * titled.get(self._title(at), 0)
+            both = named.get(at, self._embeddings[at[0]]).whole + _TITLE_WEIGHT * titled.get(
+                self._title(at), 0
+            )
             self.closeness[at] = float(both @ asked / max(1e-9, float(np.linalg.norm(both))))
 
     def _embed(self, embedder: Embedder, wanted: Iterable[Offsets]) -> None:
@@ -176,16 +180,10 @@ class Search:
         self._embeddings |= {start: read[text] for start, text in texts.items()}
 
     def _title(self, at: Offsets) -> str:
-        return tidied((self._layout.passages[self._sections[at].passage].title or "")[:200])
+        return path_of(self.structure, at)
 
     def _titled(self, at: Offsets) -> str:
-        title = self._title(at)
-        passage = self._sections[at].passage
-        sentence = self.structure.spelt_out(passage, at, _LONGEST).text
-        kind, lead = self.structure.part(passage, at)
-        if lead and kind != "table":
-            sentence = f"{tidied(self._text[slice(*lead)][-_LONGEST_LEAD:])} {sentence}"
-        return f"{title}: {sentence}" if title else sentence
+        return spell_out(self.structure, [at], _LONGEST, ": ").text
 
     def _rank(self, wanted: Sequence[Offsets]) -> None:
         """A sentence that leads in brings the next one with it."""
@@ -193,7 +191,7 @@ class Search:
         for at in wanted:
             filled = self._candidates[self._sections[at]].terms.filled
             after = (each for each in filled if each > at and not self._is_rule(each))
-            if leads_in(self._text, at) and (following := next(after, None)):
+            if self.structure.leads_in(at) and (following := next(after, None)):
                 every[following], self._sections[following] = None, self._sections[at]
         new = [at for at in every if at not in self.relevance]
         scores = self._ranker.rank(self.question, list(map(self._titled, new)))

@@ -15,6 +15,7 @@ from .._pipe import PartedPipe
 from .._stored import DEFAULT
 from ..document.layout import find_sentences, set_missing_boundaries, span_at
 from ..pretrained.loading import DEFAULT_ENCODER, load_base
+from .context import in_context
 from .frames import LabelledText, read_records, register_extensions, write_records
 from .gold import read_gold
 from .labeller import Labeller
@@ -96,11 +97,16 @@ class RoleLabeller(PartedPipe):
 
     def predict(self, docs: Iterable[Doc]) -> list[list[LabelledText]]:
         wanted = [
-            (doc, [s for s in find_sentences(doc) if read_records(doc, *s) is None]) for doc in docs
+            in_context(
+                doc,
+                [s for s in find_sentences(doc) if read_records(doc, *s) is None],
+                self._labeller,
+            )
+            for doc in docs
         ]
-        spans = [span_at(doc, *offsets) for doc, sentences in wanted for offsets in sentences]
+        spans = [span for each in wanted for sentence in each for span in sentence.spans]
         found = iter(self._labeller.label_spans(spans, self._verbs_only))
-        return [[LabelledText(*offsets, next(found)) for offsets in each] for _, each in wanted]
+        return [[sentence.labelled(found) for sentence in each] for each in wanted]
 
     def set_annotations(self, docs: Iterable[Doc], found: Sequence[list[LabelledText]]) -> None:
         register_extensions()

@@ -12,8 +12,8 @@ from spacy.tokens import Doc, Span
 from .._stored import check_version
 from ..document.layout import Offsets, span_at
 from ..document.tokens import length_of
-from .names import Names, base_role, role_name
-from .records import KINDS, VERB, Argument, FrameRecord, pack_frames, unpack_frames
+from .names import ROW_NAMES, Names, base_role, role_name
+from .records import KINDS, ROW, VERB, Argument, FrameRecord, pack_frames, unpack_frames
 
 _KEY, _VERSION = "semtable.frames", 2  # version 1 lies under this plain key
 # Followed by two offsets, it is a key that spaCy moves along when it cuts or joins Docs.
@@ -96,8 +96,15 @@ def _stored(doc: Doc) -> Mapping[str, Any]:
     return stored
 
 
+def _place(frame: FrameRecord) -> int:
+    return max(0, frame.start)
+
+
 def read_records(doc: Doc, start: int, end: int) -> list[FrameRecord] | None:
-    """The frames whose predicate starts in these characters; None if they were never labelled."""
+    """The frames whose predicate starts in these characters; None if they were never labelled.
+
+    A row's predicates lie in its header, and count as starting where the row does.
+    """
     stored = _stored(doc)
     touching = range(bisect_right(stored["ends"], start), bisect_left(stored["starts"], end))
     if not touching:
@@ -105,7 +112,7 @@ def read_records(doc: Doc, start: int, end: int) -> list[FrameRecord] | None:
     found = []
     for i in touching:
         origin, frames = stored["starts"][i], unpack_frames(stored["frames"][i])
-        first, last = (bisect_left(frames, at - origin, key=itemgetter(0)) for at in (start, end))
+        first, last = (bisect_left(frames, at - origin, key=_place) for at in (start, end))
         found += [frame.shifted(origin) for frame in frames[first:last]]
     return found
 
@@ -149,8 +156,8 @@ def _record(doc: Doc, frame: Frame) -> FrameRecord:
     roleset, kind = getattr(frame, "roleset", None), getattr(frame, "kind", VERB)
     if not isinstance(roleset, str | None):
         raise TypeError("A frame's roleset is a string or None: Frame(predicate, None, arguments).")
-    if kind not in KINDS:
-        raise ValueError(f"A frame's kind must be one of {', '.join(KINDS)}, not {kind!r}.")
+    if kind not in (kinds := (*KINDS, ROW)):
+        raise ValueError(f"A frame's kind must be one of {', '.join(kinds)}, not {kind!r}.")
     return FrameRecord(
         frame.predicate.start_char, frame.predicate.end_char, roleset, kind, arguments
     )
@@ -160,6 +167,8 @@ def make_frame(doc: Doc, record: FrameRecord) -> Frame:
     predicate = span_at(doc, record.start, record.end, "V")
     arguments = [span_at(doc, start, end, role) for role, start, end in record.arguments]
     names = {a.role: role_name(record.roleset, a.role, stored_names(doc)) for a in record.arguments}
+    if record.kind == ROW:
+        names = {role: ROW_NAMES.get(role, name) for role, name in names.items()}
     return Frame(predicate, record.roleset, arguments, record.kind, names)
 
 
@@ -171,7 +180,7 @@ def _assign(doc: Doc, start: int, end: int, frames: Iterable[Frame]) -> None:
     records, names, known = [], dict[str, dict[str, str]](), stored_names(doc)
     for frame in frames:
         records.append(record := _record(doc, frame))
-        if not start <= record.start < end:
+        if not start <= record.start < end and record.kind != ROW:
             raise ValueError("A frame's predicate must lie in the sentence that it is assigned to.")
         if record.roleset and (given := getattr(frame, "role_names", None)):
             own = names.setdefault(record.roleset, dict(known.get(record.roleset, {})))

@@ -95,6 +95,9 @@ def themes() -> dict[str, str]:
     return json.loads((SHIPPED / "themes.json").read_bytes())
 
 
+ROW_NAMES = {"ARG1": "row", "ARG2": "value"}
+
+
 def role_name(roleset: str | None, role: str, names: Names) -> str:
     role, roleset = base_role(role), roleset or ""
     if name := names.get(roleset, {}).get(role):

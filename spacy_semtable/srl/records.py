@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 KINDS = ("verb", "noun", "adjective")
-VERB = KINDS[0]
+VERB, ROW = KINDS[0], "row"  # the labeller finds the KINDS, and a table gives the rows
 
 
 class Argument(NamedTuple):

@@ -10,9 +10,19 @@ from typing import Any
 from spacy.tokens import Doc, Span
 
 from .._stored import check_version
-from ..document.layout import Key, Layout, find_layout, read_layout, span_at, write_layout
+from ..document.layout import (
+    Key,
+    Layout,
+    PassageOffsets,
+    find_layout,
+    read_layout,
+    span_at,
+    write_layout,
+)
 from ..document.places import own_meta
 from ..document.sections import Section
+from ..document.structure import Structure
+from ..document.tokens import text_of
 from ..pretrained.pairs import Answer
 
 _KEY, _VERSION = "semtable.support", 2  # version 1 has no answers
@@ -68,6 +78,7 @@ class Fact:
     score: float
     span: Span = field(repr=False, compare=False)
     _stored: Mapping[str, Any] = field(repr=False, compare=False)
+    _place: PassageOffsets = field(repr=False, compare=False)
 
     @property
     def _explained(self) -> Mapping[str, Any]:
@@ -75,6 +86,13 @@ class Fact:
         if key in self._stored["explained"]:
             return self._stored["explained"][key]
         return {"bias": 0.0, "reasons": _unscored(self, key)}
+
+    @cached_property
+    def headings(self) -> tuple[str, ...]:
+        """The headings above it, outermost first."""
+        place, text = self._place, text_of(self.span.doc)
+        at = place.sentences[self.sentence_index]
+        return Structure(text, [place]).headings(at) if self.text else tuple(place.headings or ())
 
     @property
     def bias(self) -> float:
@@ -100,6 +118,7 @@ class Fact:
     def to_dict(self, reasons: bool = False) -> dict[str, Any]:
         names = "passage_index sentence_index title id meta text start_char end_char score"
         found = {name: getattr(self, name) for name in names.split()}
+        found |= {"headings": list(self.headings)} if self.headings else {}
         return found | ({"reasons": [each.to_dict() for each in self.reasons]} if reasons else {})
 
 
@@ -212,7 +231,7 @@ def make_fact(doc: Doc, layout: Layout, key: Key, score: float, stored: Mapping[
     skip = start - span.start_char
     text, offsets = span.text[skip : skip + end - start], (start - place.start, end - place.start)
     meta = own_meta(doc, place.meta, *key)
-    return Fact(*key, place.title, place.id, meta, text, *offsets, score, span, stored)
+    return Fact(*key, place.title, place.id, meta, text, *offsets, score, span, stored, place)
 
 
 def explain(doc: Doc, passage_index: int, sentence_index: int) -> Fact:

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from ..document.layout import span_at
 from ..search.article import Article
-from ..srl.frames import LabelledText, read_records
+from ..srl.context import in_context
+from ..srl.frames import read_records
 from ..srl.labeller import Labeller
 from ..srl.store import Store
 
@@ -13,17 +13,19 @@ def supply_frames(articles: Sequence[Article], labeller: Labeller, store: Store 
     """Set every sentence's frames. Those that a Doc lacks also go to its article's `new_frames`."""
     missing = []
     for article in articles:
+        own = []
         for sentence in article.question + article.sentences:
             if (frames := read_records(article.doc, sentence.start, sentence.end)) is None:
-                missing.append(
-                    (article, sentence, span_at(article.doc, sentence.start, sentence.end))
-                )
+                own.append(sentence)
             else:
                 sentence.set_frames(frames)
-    spans = [span for _, _, span in missing]
+        placed = in_context(article.doc, [s.offsets for s in own], labeller, article.structure)
+        missing += [(article, *pair) for pair in zip(own, placed, strict=True)]
+    spans = [span for *_, each in missing for span in each.spans]
     stored = store.read(labeller, spans) if store and spans else [None] * len(spans)
     unknown = [span for span, frames in zip(spans, stored, strict=True) if frames is None]
     labelled = iter(labeller.label_spans(unknown))
-    for (article, sentence, _), frames in zip(missing, stored, strict=True):
-        sentence.set_frames(next(labelled) if frames is None else frames)
-        article.new_frames.append(LabelledText(sentence.start, sentence.end, sentence.frames))
+    found = (next(labelled) if frames is None else frames for frames in stored)
+    for article, sentence, each in missing:
+        article.new_frames.append(whole := each.labelled(found))
+        sentence.set_frames(whole.frames)

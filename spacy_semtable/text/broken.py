@@ -12,7 +12,7 @@ BROKEN = re.compile(
     rf"|[a-z]{{1,30}}+ ff[il] [a-z]+|(?:{_OPENING}) f[il] [a-z]+|(?-i:f[il] [a-z]+)"
     r"|(?:e|a|o|di|su|bu) ff [a-z]+|[a-z]{1,30}+ ff\b(?!\.))"
 )
-SUSPECT = re.compile(r"- [a-z]|\bf(?:f?[il]|f) ")  # much quicker to look for
+SUSPECT = re.compile(r"- [a-z]|f(?<!\wf)(?:f?[il]|f) ")  # much quicker to look for
 
 
 def mended(text: str) -> str:

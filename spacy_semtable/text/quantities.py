@@ -55,8 +55,9 @@ _DATE = re.compile(
 _CLOCK = re.compile(r"(?i)\b(\d\d?)(?:[:.](\d\d) ?([ap])\.?m\b| ?([ap])\.?m\b|:(\d\d)\b)")
 _SPELT = "|".join(sorted(_VALUES, key=len, reverse=True))
 _NUMBER = re.compile(
-    r"(?i)(?<![\w.\[])(?:(?P<sign>[$£€]|USD|EUR|GBP) ?)?"
+    r"(?i)(?<![\w.\[^])(?<!\^-)(?:(?P<sign>[$£€]|USD|EUR|GBP) ?)?"
     rf"(?:(?P<digits>\d{{1,15}}(?:,\d\d\d)*+(?:\.\d+)?)(?:st|nd|rd|th)?"
+    r"(?:(?:(?<=\b10)|(?P<times> ?[x×] ?10))\^(?P<power>-?\d\d?)\b)?"
     rf"|(?P<words>(?:{_SPELT})\b(?:(?<=ty)[- ](?:{'|'.join(_SMALL[1:10])})\b|(?<=half) an?\b)?))"
     rf"(?P<scale>(?: (?:{'|'.join(_SCALES)})\b)*)"
 )
@@ -119,6 +120,8 @@ def _number(text: str, match: re.Match[str]) -> Quantity | None:
     for name in match["scale"].lower().split():
         scale *= _SCALES[name]
     rounded = scale > 100
+    if match["power"]:
+        value = (value if match["times"] else 1) * 10.0 ** int(match["power"])
     if match["sign"]:
         kind = _UNITS[match["sign"].lower()][0]
         if short := re.match(r"(?i)(?:k|m|bn?)\b", text[end : end + 3]):

@@ -1,10 +1,10 @@
 """Text as a pretrained model should see it, with the way back to the user's own offsets."""
 
 import re
-import unicodedata
 from typing import NamedTuple
 
 from .broken import BROKEN, SUSPECT
+from .raised import lowered
 
 _WORD = re.compile(r"\S+")
 # Markdown's bold, code and links. Each group is a mark.
@@ -12,6 +12,12 @@ _MARKS = re.compile(
     r"(\*\*)(?=\S)[^*]{1,300}+(?<=\S)(\*\*)|(`++)[^`]{1,300}+(`++)"
     r"|(!?\[)[^\[\]]{1,300}+(\]\([^()\s]{1,500}+\))"
 )
+STRUCK = re.compile(r"(?<!~)~~(?=[^\s~])(?:[^~\n]|~(?!~)|\n(?!\s*\n)){1,5000}+(?<=\S)~~")
+_TAGS = re.compile(
+    r"(<(a|b|i|u|em|strong|span|sub|kbd|mark|ins|small|code|font)(?: [^<>]{0,500}+)?>)"
+    r"[^<>]{0,300}+(</\2>)|(<img [^<>]{1,500}+>)"
+)
+_PLAIN = re.compile(r"(?a)[\w\s.,:;!?()/&%$'\"+-]*+")  # nothing that is a mark
 _BREAK = re.compile(r"-? ")
 
 
@@ -34,10 +40,10 @@ class Tidy(NamedTuple):
 
 
 def tidy(source: str, start: int, end: int) -> Tidy:
-    """With single spaces, usual accents and ligatures, whole words, and no marks of Markdown."""
+    """With single spaces, usual accents and ligatures, whole words, and no marks or struck text."""
     words, starts, ends = [], list[int](), list[int]()
     for match in _WORD.finditer(source, start, end):
-        word = unicodedata.normalize("NFKC", match[0]).replace("\xad", "")
+        word = match[0] if match[0].isascii() else lowered(match[0]).replace("\xad", "")
         words.append(word)
         if word == match[0]:
             starts += range(match.start(), match.end() + 1)
@@ -46,7 +52,9 @@ def tidy(source: str, start: int, end: int) -> Tidy:
             starts += [*[match.start()] * len(word), match.end()]
             ends += [match.end()] * (len(word) + 1)
     text = " ".join(words)
-    dropped = mark_offsets(text)
+    dropped = mark_offsets(text).union(*(range(*each.span()) for each in STRUCK.finditer(text)))
+    for tags in _TAGS.finditer(text) if "<" in text else ():
+        dropped.update(i for group in (1, 3, 4) for i in range(*tags.span(group)))
     for broken in BROKEN.finditer(text) if SUSPECT.search(text) else ():
         gaps = _BREAK.finditer(text, *broken.span())
         dropped.update(i for gap in gaps for i in range(*gap.span()))
@@ -63,4 +71,6 @@ def mark_offsets(text: str) -> set[int]:
 
 
 def tidied(text: str) -> str:
+    if _PLAIN.fullmatch(text) and not SUSPECT.search(text):
+        return " ".join(text.split())
     return tidy(text, 0, len(text)).text

@@ -10,12 +10,16 @@ import Stemmer
 from spacy.strings import hash_string  # type: ignore[attr-defined]
 
 from .broken import BROKEN, SUSPECT
+from .raised import DIGITS, lowered
 
+_LETTER = rf"[^\W_{DIGITS}¼-¾⅐-⅞]"
 # A word runs over combining accents, soft hyphens and a hyphen at the end of a wrapped line.
-# Footnote marks are matched only so that they are not read as numbers.
+# Footnote marks are matched only so that they are not read as numbers. A raised digit is part
+# of a word only in a unit or a power of ten.
 _WORD = re.compile(
-    r"[^\W_]++(?:(?:[\u0300-\u036f\u00ad\u200b]++|-\r?\n(?=[a-z])|(?<=\d),(?=\d\d\d\b))[^\W_]*+)*+"
-    r"|\[\d{1,3}\]"
+    rf"{_LETTER}++(?:(?:[\u0300-\u036f\u00ad\u200b]++|-\r?\n(?=[a-z])|(?<=\d),(?=\d\d\d(?!\d))"
+    rf"|[²³](?:(?<=\bm.)|(?<=\b[mkc]m.|\bft.))|(?<=\b10)⁻?[{DIGITS}]++){_LETTER}*+)*+"
+    r"|\[\^?\d{1,3}\]"
 )
 _BROKEN_OR_WORD = re.compile(f"{BROKEN.pattern}|{_WORD.pattern}")
 _LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
@@ -45,6 +49,7 @@ class Term(NamedTuple):
     capital: bool
     date: bool
     number: bool
+    stem: str = ""
 
 
 class Word(NamedTuple):
@@ -57,7 +62,8 @@ class Word(NamedTuple):
 def term(word: str) -> Term:
     plain = word.lower()
     if not (plain.isascii() and plain.isalnum()):
-        letters = unicodedata.normalize("NFKD", word.casefold().translate(_LETTERS))
+        letters = lowered(word).replace("^-", "em").replace("^", "e").casefold().translate(_LETTERS)
+        letters = unicodedata.normalize("NFKD", letters)
         plain = "" if word[0] == "[" else "".join(filter(str.isalnum, letters)).lower()
     if not plain or plain in STOP_WORDS:
         return Term(0, plain, word[0].isupper(), False, False)
@@ -65,7 +71,7 @@ def term(word: str) -> Term:
         stem = _STEMMER.stemWord(plain)
     date = plain in _MONTHS or _YEAR.fullmatch(plain) is not None
     number = not date and (plain[0].isdigit() or plain in _NUMBERS)
-    return Term(hash_string(stem) >> 1, plain, word[0].isupper() and not date, date, number)
+    return Term(hash_string(stem) >> 1, plain, word[0].isupper() and not date, date, number, stem)
 
 
 def _pattern(text: str, start: int, end: int) -> re.Pattern[str]:

@@ -4,8 +4,8 @@ import io
 
 import pytest
 
+from spacy_semtable.document.parsing import split_sentences
 from spacy_semtable.jobs.frames import read_pieces
-from spacy_semtable.text.sentences import split_sentences
 
 
 @pytest.mark.parametrize(

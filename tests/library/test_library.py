@@ -1,19 +1,25 @@
 """A Library: its files, its index and its answers."""
 
+import inspect
 import os
 import pickle
+import shutil
 import sqlite3
 import subprocess
 import sys
+import time
 from contextlib import closing
 from pathlib import Path
 
+import psutil
 import pytest
+from filelock import FileLock
 from spacy.tokens import DocBin
 
 from spacy_semtable import Library, make_question_doc
 from spacy_semtable.engine import Engine, Settings
-from spacy_semtable.library import collection
+from spacy_semtable.library import pool
+from spacy_semtable.library.index import contents, database, search
 
 pytestmark = pytest.mark.filterwarnings("error:.*not read")
 
@@ -32,9 +38,9 @@ def folder(tmp_path, monkeypatch):
 @pytest.fixture
 def reads(monkeypatch):
     """The files that were read."""
-    names, read = [], collection.read_file
+    names, read = [], pool.read_file
     monkeypatch.setattr(
-        collection, "read_file", lambda f: names.append(Path(f.path).name) or read(f)
+        pool, "read_file", lambda f, name: names.append(Path(name).name) or read(f, name)
     )
     return names
 
@@ -132,11 +138,187 @@ def test_an_open_library_keeps_up_and_deleted_text_leaves_the_disk():
     assert not any(b"anzibarit" in path.read_bytes() for path in Path("cache").iterdir())
 
 
-def test_the_index_of_a_deleted_path_is_removed():
-    library("docs/rye.txt")
+def in_cache(word):
+    return any(word in path.read_bytes() for path in Path("cache").iterdir())
+
+
+@pytest.mark.parametrize("other", ["docs/sub", "docs/sub/pay.txt", ["docs/sub", "docs/rye.txt"]])
+@pytest.mark.parametrize("how", ["delete", "edit", "delete the folder"])
+@pytest.mark.parametrize("reopen", [True, False])
+def test_deleted_text_leaves_every_index(other, how, reopen):
+    (pay := Path("docs/sub/pay.txt")).write_text("Quillfeather earns 90,000.")
+    own, _ = library(), library(other)
+    {"delete": pay.unlink, "edit": lambda: pay.write_text("Nobody.")}.get(
+        how, lambda: shutil.rmtree("docs/sub")
+    )()
+    assert in_cache(b"uillfeath") and (library() if reopen else own).search("rye")
+    assert not in_cache(b"uillfeath")
+
+
+def test_opening_any_library_clears_the_others_and_they_still_answer():
+    Path("elsewhere.txt").write_text("Tom sails.")
+    own = library()
     Path("docs/rye.txt").unlink()
+    library("elsewhere.txt")
+    assert not in_cache(b"anzibarit") and files(own.search("bridge", 1)) == ["orla.md"]
+
+
+def test_a_path_that_is_gone_is_an_error_and_its_index_waits_thirty_days(reads, monkeypatch):
+    Path("elsewhere.txt").write_text("Tom sails.")
+    own = library()
+    os.rename("docs", "away")
+    for call in (own.search, own.ask, own.check, own.read, lambda _: own.files):
+        with pytest.raises(FileNotFoundError, match="docs"):
+            call("docs/rye.txt")
+    library("elsewhere.txt")
+    os.rename("away", "docs")
+    reads.clear()
+    assert files(own.search("bridge", 1)) == ["orla.md"] and reads == []
+    os.rename("docs", "away")
+    now = time.time()
+    for days, kept in [(40, True), (69, True), (71, False)]:
+        monkeypatch.setattr(time, "time", lambda days=days: now + days * 86400)
+        library("elsewhere.txt")
+        assert in_cache(b"anzibarit") == kept
+
+
+@pytest.mark.parametrize("cache", ["cache", False])
+def test_a_link_is_followed_to_where_it_leads_now(cache):
+    Path("current").symlink_to("docs/sub")
+    own = library("current", cache=cache)
+    Path("current").unlink()
+    Path("current").symlink_to("docs")
+    os.chdir("docs")
+    assert own.search("bridge", 1)[0]["meta"]["file"] == str(Path("current/orla.md"))
+
+
+def test_a_file_without_a_suffix_is_read_only_by_its_name():
+    secrets = ["credentials", "id_rsa", "history", "license_key", "token.1", "LICENSE-12345678"]
+    documents = ["README", "LICENSE-2.0", "LICENSE-MIT", "COPYING.LESSER", "ChangeLog", "NEWS"]
+    for name in secrets + documents:
+        Path("docs/sub", name).write_text("The key is " + ("hunter2" if name in secrets else "red"))
+    with pytest.warns(UserWarning, match="6 files were not read"):
+        own = library("docs/sub")
+    assert {Path(each).name for each in own.files} == {*documents, "valk.md"}
+    assert {Path(each.file).name for each in own.skipped} == {*secrets} and not in_cache(b"hunter2")
+    assert "hunter2" in library("docs/sub/id_rsa").search("key")[0]["text"]
+
+
+def test_waiting_for_another_process_is_said(monkeypatch):
     library()
-    assert b"zanzibarit" not in index_file().read_bytes()
+    monkeypatch.setattr(database, "_PATIENCE", 0.01)
+    said, other = [], FileLock(f"{index_file()}.lock", thread_local=False)
+    other.acquire()
+    monkeypatch.setattr(
+        database, "print", lambda line, file: (said.append(line), other.release()), raising=False
+    )
+    assert library().files and "Waiting for another process" in said[0]
+
+
+def test_a_name_sends_no_codes_to_the_terminal():
+    Path("docs/\x1b]0;x\x07\n.png").write_bytes(b"")
+    with pytest.warns(UserWarning, match="not read") as caught:
+        library()
+    assert str(caught[0].message).isprintable()
+
+
+def test_a_sqlite_without_what_is_needed_is_named(monkeypatch):
+    assert "RETURNING" not in inspect.getsource(contents)  # it came with SQLite 3.35
+    monkeypatch.setattr(database, "_SCHEMA", database._SCHEMA.replace("fts5", "fts9"))
+    database._check_sqlite.cache_clear()
+    with pytest.raises(OSError, match=f"SQLite {sqlite3.sqlite_version} cannot .* FTS5"):
+        library()
+
+
+@pytest.mark.parametrize(
+    "query", ["12,500", "12500", "Ørsted", "orsted", "Łódź", "lodz", "quokkas", "wombat", "1908"]
+)
+def test_the_index_has_the_words_of_a_question_and_the_context(query):
+    text = "# Plan\n## Quokka\n### Costs\nØrsted paid 12,500 in Łódź in 1908¹."
+    Path("docs/wombat.md").write_text(text, "utf-8")
+    with library()._collection._database.open() as db:
+        assert len(search._by_words(db, query, None)) == 1
+
+
+def test_files_and_read(fast_nlp):
+    own = library()
+    assert own.files == [str(Path("docs", n)) for n in ("orla.md", "rye.txt", "sub/valk.md")]
+    assert (
+        own.read(own.files[2])
+        == own.read(Path("docs/sub/valk.md").absolute())
+        == [
+            {
+                "title": "Ines Valk",
+                "text": "She grew up in Tartu.",
+                "headings": ["Ines Valk"],
+                "meta": {"file": own.files[2], "line": 3},
+            }
+        ]
+        == own.search("Tartu", 1)
+    )
+    Path("outside.md").write_text("Private.")
+    for name in ("outside.md", "docs/../outside.md", "docs", ""):
+        with pytest.raises(ValueError, match="no document"):
+            own.read(name)
+
+
+def test_within_limits_every_search():
+    for n in range(250):
+        Path(f"docs/sub{n}.md").write_text("Ines Valk grew up in Tartu, Tartu, Tartu.")
+    own = library()
+    for within in (
+        "docs/sub",
+        "./docs/sub/",
+        "sub",
+        Path("docs/sub/valk.md").absolute(),
+        ["docs/sub"],
+    ):
+        assert files(own.search("Tartu", 99, within=within)) == ["valk.md"]
+    assert len(own.search("Tartu", 999, within="docs")) == 253
+    doc = own.ask(
+        "Who designed the Orla Bridge?", within=["docs/orla.md", "docs/rye.txt"], threshold=0
+    )
+    assert {Path(f.meta["file"]).name for f in doc._.supporting_facts} == {"orla.md", "rye.txt"}
+    (claim,) = own.check("Ines Valk grew up in Tartu.", within="docs/rye.txt")._.claims
+    assert claim.verdict == "not_found"
+    for within in ("docs/su", "nowhere", "", []):
+        with pytest.raises(ValueError, match="no file or folder"):
+            own.search("Tartu", within=within)
+
+
+UNGUARDED = """
+from spacy_semtable import Library
+print("started")
+print(len(Library("docs", cache=False).files))
+"""
+
+
+def test_a_script_needs_no_main_guard(formats):
+    for n in range(4):
+        Path(f"docs/{n}.docx").write_bytes(formats.word())
+    Path("script.py").write_text(UNGUARDED)
+    assert subprocess.check_output([sys.executable, "script.py"]).split() == [b"started", b"7"]
+
+
+@pytest.mark.parametrize("batch", [1, 10**9])
+def test_a_reader_that_dies_loses_only_its_file(formats, monkeypatch, batch):
+    monkeypatch.setattr(pool, "_BATCH", batch)
+    for n in range(4):
+        Path(f"docs/{n}.docx").write_bytes(formats.word())
+    ask = pool._Process.ask
+
+    def dying(process, *request):
+        if "1.docx" in str(request):
+            process.kill()
+            process.wait()
+        return ask(process, *request)
+
+    monkeypatch.setattr(pool._Process, "ask", dying)
+    with pytest.warns(UserWarning, match=r"1 file was not read: .*1.docx \(its reader stopped"):
+        assert len(library().files) == 6
+    assert [
+        each for each in psutil.Process().children() if "worker.py" in str(each.cmdline())
+    ] == []
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="POSIX permissions")
@@ -179,12 +361,12 @@ def test_a_damaged_index_is_rebuilt(harm, while_open):
 BUILD = """
 import os, sys
 from spacy_semtable import Library
-from spacy_semtable.library import collection
-collection._SECONDS_AT_RISK, read = 0, collection.read_file
-def counted(file):
-    print(file.path, flush=True)
-    return os._exit(9) if sys.argv[1] in file.path else read(file)
-collection.read_file = counted
+from spacy_semtable.library import collection, pool
+collection._SECONDS_AT_RISK, read = 0, pool.read_file
+def counted(real, name):
+    print(name, flush=True)
+    return os._exit(9) if sys.argv[1] in name else read(real, name)
+pool.read_file = counted
 assert len(Library("docs", cache="cache").search("bridge", 999)) == 203
 """
 
@@ -226,7 +408,7 @@ def test_files_that_cannot_be_read_are_counted_once_and_named(formats, monkeypat
         ) as caught:
             own = library()
         assert len(caught) == 1
-        assert {Path(each.file).name: each["reason"] for each in own.skipped} == {
+        assert {Path(each.file).name: each.reason for each in own.skipped} == {
             "a.png": "it is of an unknown type",
             "gone.md": "no such file or directory",
             "linked": "it is a link out of the given paths",

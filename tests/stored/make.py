@@ -30,6 +30,7 @@ from transformers import (
 
 from spacy_semtable import cli, make_claim_doc, make_question_doc
 from spacy_semtable.document.places import write_places
+from spacy_semtable.library.reading import read_file
 from spacy_semtable.pretrained.judge import OUTCOMES
 from spacy_semtable.search.lexicon import Lexicon
 from spacy_semtable.srl import Frame
@@ -41,6 +42,17 @@ PASSAGES = [
     {"title": "Ada", "text": "Ada sold boats. Tom built bridges.", "id": 7, "meta": {"page": [1]}},
     {"title": "Piet", "text": "Piet built boats."},
 ]
+FILE = """# Yard
+
+## Sales
+
+Ada has not:
+- sold boats
+
+| Name | Boats |
+|---|---|
+| Piet | 4 |
+"""
 LETTERS = [*string.ascii_lowercase]
 PIECES = "[PAD] [UNK] [CLS] [SEP] [MASK] . ? sold built boats bridges".split()
 PIECES += LETTERS + [f"##{letter}" for letter in LETTERS]
@@ -166,6 +178,17 @@ def write_checker():
     Path("claims.json").write_text(json.dumps([claim.to_dict(True) for claim in doc._.claims]))
 
 
+def write_structured(nlp):
+    """A Doc made from a file, with headings, blocks, and the frames of an item and a row."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "yard.md").write_text(FILE)
+        cut = read_file(f"{folder}/yard.md", "yard.md").passages
+    doc = make_question_doc(nlp, QUESTION, [each.to_passage("yard.md") for each in cut])
+    doc = nlp(doc, component_cfg={"semtable_support": {"threshold": 0}})
+    DocBin(store_user_data=True, docs=[doc]).to_disk("structured.spacy")
+    Path("structured.json").write_text(json.dumps(read(doc)))
+
+
 def semtable(*arguments):
     cli._app(arguments, standalone_mode=False)
 
@@ -203,6 +226,7 @@ def main():
         pipelines["allennlp"] = save(nlp, "allennlp")
         folder.rename(scratch)
     write_checker()
+    write_structured(pipelines["roles"])
     docs = {name: ask(nlp) for name, nlp in pipelines.items()}
     DocBin(store_user_data=True, docs=docs.values()).to_disk("docs.spacy")
     Path("expected.json").write_text(json.dumps({name: read(doc) for name, doc in docs.items()}))

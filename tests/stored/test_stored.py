@@ -39,6 +39,13 @@ def test_docs(expected):
     assert list(map(read, docs)) == list(expected.values())
 
 
+def test_a_doc_from_a_file_keeps_its_headings_and_rows():
+    (doc,) = DocBin().from_disk(HERE / "v4/structured.spacy").get_docs(spacy.blank("en").vocab)
+    assert read(doc) == json.loads((HERE / "v4/structured.json").read_bytes())
+    assert {fact.headings for fact in doc._.supporting_facts} == {("Yard", "Sales")}
+    assert "row" in {frame.kind for frame in doc._.srl_frames}
+
+
 def test_pipelines(expected):
     shutil.rmtree("encoder")
     assert expected.keys() >= {"srl", "roles", "paper", "allennlp"}

@@ -4,8 +4,10 @@ import math
 
 import pytest
 
-from spacy_semtable.text.blocks import find_blocks
-from spacy_semtable.text.sentences import split_sentences
+from spacy_semtable.document.groups import find_groups
+from spacy_semtable.document.layout import PassageOffsets
+from spacy_semtable.document.parsing import split_sentences
+from spacy_semtable.document.structure import Outline
 
 STEPS = "The kettle is red.\n\nTo descale the kettle:\n" + "\n".join(
     f"{n}. Turn dial {n}." for n in range(1, 36)
@@ -20,6 +22,7 @@ STEPS = "The kettle is red.\n\nTo descale the kettle:\n" + "\n".join(
             [("list", 0, [1, 2, 3, 4])],
         ),
         ("Hi.\n\n1. Open it.\n2. Shut it.", [("steps", None, [1, 2])]),
+        ("7. We may change these terms. We will say so.", []),
         ("| A | B |\n|--|--|\n| 1 | 2 |\n| 3 | 4 |\nDone.", [("table", 0, [2, 3])]),
         ("| Hobby | Sailing |\n| Born | Tartu |", [("table", None, [0, 1])]),
         ("Run it.\n\n```sh\nmake. Then test\n```\n\nDone.", [("code", 0, [2])]),
@@ -29,10 +32,8 @@ STEPS = "The kettle is red.\n\nTo descale the kettle:\n" + "\n".join(
         ("The king slept. But the queen woke.", []),
     ],
 )
-def test_blocks(text, wanted):
-    assert [
-        (kind, lead, list(own)) for kind, lead, own in find_blocks(text, split_sentences(text))
-    ] == wanted
+def test_groups(text, wanted):
+    assert find_groups(Outline(text, PassageOffsets(0, len(text), split_sentences(text)))) == wanted
 
 
 def test_a_list_is_whole_across_sections_and_its_reasons_add_up(default_nlp, answer):

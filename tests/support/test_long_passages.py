@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from spacy_semtable import explain, make_question_doc
 from spacy_semtable.document.layout import read_layout
 from spacy_semtable.document.sections import find_sections
+from spacy_semtable.document.structure import Structure
 
 
 def filler(count, start=0):
@@ -15,7 +16,8 @@ def filler(count, start=0):
 
 def sections(nlp, passages):
     doc = make_question_doc(nlp, "Why?", passages)
-    return list(find_sections(doc.text, read_layout(doc))), read_layout(doc)
+    layout = read_layout(doc)
+    return list(find_sections(Structure.of(doc.text, layout), layout)), layout
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from spacy_semtable.document.parsing import split_sentences
 from spacy_semtable.text.limits import SENTENCE_CHARS
-from spacy_semtable.text.sentences import split_sentences
 
 # Each ¦ marks where a sentence ends.
 MARKED = [
@@ -53,6 +53,12 @@ MARKED = [
     "Create an http.Client with a timeout, and call fmt.Println on it.",
     "The pier\twas\r\nrepaired  by divers.",
     "Run:¦\n```sh¦\n# Build. Then test.\n\n- make all¦\n```¦\nThen wait.",
+    "The rent is 640 pounds a month.¦ Tenants may smoke.",
+    "It includes tax.¦ Guests need a code.¦ Staff like art.¦ Nobody works on holidays.¦ Cats do.",
+    "It follows from Art. 5, Art. IV and Sec. 3(a).¦ See Fig. 2B (order no. AB123).",
+    "Fees are in Exhibit A.¦ Tenants use plan B.¦ The rest is under 5 U.S.C. § 552.",
+    "The U.S. Army and J.P. Brandt study Ae. aegypti in the lab.¦ Results vary.",
+    "Terms:¦\n1.1 Pay now¦\n1.2 Pay in full",
     "- Green¦\n- Long¦\nThe council maintains it.",
 ]
 

@@ -1,11 +1,12 @@
 """Turns the bytes of a text file into text."""
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, declared: str | None = None) -> str:
     from bs4.dammit import UnicodeDammit
 
     # It follows a byte-order mark, then tries these. Libraries that guess misread short UTF-8.
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    encodings = [*filter(None, [declared]), "utf-8", "windows-1252"]
+    text = UnicodeDammit(data, user_encodings=encodings).unicode_markup
     if text is None or "\0" in text:
         raise ValueError("it is not text, or is UTF-16 without a byte-order mark")
     return text

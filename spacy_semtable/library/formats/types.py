@@ -1,78 +1,102 @@
-"""The file types that can be read, and why one file could not be."""
+"""Which files are documents, and the reader of each type."""
 
-import csv
-import io
-import sys
-from collections.abc import Callable, Iterator
-from pathlib import Path
+import os
+import re
+from collections.abc import Callable
 
+from ...document.blocks import Document
 from ...text import limits
-from .decoding import decode
-from .markup import read_docx, read_html, read_rst
+from .delimited import read_csv
+from .epub import read_epub
+from .excel import read_xlsx
+from .html import read_html
+from .mail import read_eml
+from .markdown import read_markdown
+from .opendocument import read_odp, read_ods, read_odt
 from .pdf import read_pdf
-from .source import Source, table_lines, unchanged
+from .plain import read_plain
+from .powerpoint import read_pptx
+from .rst import read_rst
+from .rtf import read_rtf
+from .word import read_docx
+
+_Reader = Callable[[bytes], Document]
 
 
-def csv_rows(text: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row that is not blank, with its first line. The header alone gives the separator."""
-    header = text.lstrip().partition("\n")[0]
-    csv.field_size_limit(max(csv.field_size_limit(), limits.TEXT_BYTES))
-    separator, line = max(",;\t|", key=header.count), 1
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    for row in reader:
-        if any(map(str.strip, row)) and row != ["sep=", ""]:  # Excel's hint
-            yield line, row
-        line = reader.line_num + 1
+def _refuse_old(_: bytes) -> Document:
+    """anydoc reads them, but does not say which text is hidden, deleted or raised."""
+    raise ValueError("it is in an old format: save it as .docx, .xlsx or .pptx")
 
 
-def _read_csv(text: str) -> Source:
-    if not (found := list(csv_rows(text))):
-        return unchanged("")
-    numbers, rows = zip(*found, strict=True)
-    return Source("\n".join(table_lines(rows)), numbers[:1] + numbers)
+def _by_suffix(readers: dict[str, _Reader]) -> dict[str, _Reader]:
+    return {f".{suffix}": read for names, read in readers.items() for suffix in names.split()}
 
 
-_BINARY: dict[str, Callable[[bytes], Source]] = {".pdf": read_pdf, ".docx": read_docx}
-_TEXT: dict[str, Callable[[str], Source]] = {
-    **dict.fromkeys((".txt", ".text", ".md", ".markdown", ".mdx"), unchanged),
-    **dict.fromkeys((".html", ".htm", ".xhtml"), read_html),
-    **dict.fromkeys((".csv", ".tsv"), _read_csv),
-    ".rst": read_rst,
-}
-SUFFIXES = (*_BINARY, *_TEXT)
+_TEXT = _by_suffix(
+    {
+        "txt text": read_plain,
+        "md markdown mdx": read_markdown,
+        "html htm xhtml": read_html,
+        "csv tsv": read_csv,
+        "rst": read_rst,
+    }
+)
+# These may be large for their pictures.
+_PACKED = _by_suffix(
+    {
+        "pdf": read_pdf,
+        "docx docm": read_docx,
+        "xlsx xlsm": read_xlsx,
+        "pptx pptm": read_pptx,
+        "doc xls ppt": _refuse_old,
+        "odt": read_odt,
+        "ods": read_ods,
+        "odp": read_odp,
+        "rtf": read_rtf,
+        "epub": read_epub,
+        "eml": read_eml,
+    }
+)
+_READERS = _PACKED | _TEXT
+SUFFIXES = tuple(suffix for suffix, read in _READERS.items() if read is not _refuse_old)
+# In lower case, "history" and "install" are more often a shell's history and a script.
+_DOCUMENT_NAME = re.compile(
+    r"(?:(?i:readme|(?:un)?licen[cs]e|copying|copyright|changelog|authors|contributing)"
+    r"|CHANGES|NEWS|NOTICE|CONTRIBUTORS|MAINTAINERS|CREDITS|THANKS|INSTALL|HISTORY|TODO|FAQ|PATENTS)"
+    r"\d?(?i:[-_.](?:v?\d{1,2}|1st|mit|apache|bsd|[al]?gpl(?:v?\d)?|mpl|cc0|lesser|lib)){0,4}"
+)
 
 
-def is_known(name: str) -> bool:
-    """A file without a suffix, such as README or LICENSE-2.0, is taken for text."""
-    suffix = Path(name).suffix.lower()
-    return suffix in SUFFIXES or not suffix[1:2].isalpha()
+def _suffix(name: str) -> str:
+    return os.path.splitext(name)[1].lower()
 
 
-def convert(data: bytes, name: str) -> Source:
-    """A ValueError says why not, in words that can follow the file's name."""
-    suffix = Path(name).suffix.lower()
-    if suffix not in _BINARY:
-        limits.check("it", len(data), limits.TEXT_BYTES, "bytes")
+def is_document(name: str) -> bool:
+    """Other files without a suffix are keys, credentials and programs as often as not."""
+    return _suffix(name) in _READERS or _DOCUMENT_NAME.fullmatch(name) is not None
+
+
+def is_plain(name: str) -> bool:
+    return _READERS.get(_suffix(name), read_plain) in (read_plain, read_markdown)
+
+
+def largest(name: str) -> int:
+    """The limit on a file's bytes."""
+    return limits.FILE_BYTES if _suffix(name) in _PACKED else limits.TEXT_BYTES
+
+
+def convert(data: bytes, name: str) -> Document:
+    """Any other type is read as text. A ValueError says why not, in words to follow the name."""
+    limits.check("it", len(data), largest(name), "bytes")
     try:
-        if suffix in _BINARY:
-            source = _BINARY[suffix](data)
-        else:
-            source = _TEXT.get(suffix, unchanged)(io.StringIO(decode(data), None).read())
+        document = _READERS.get(_suffix(name), read_plain)(data)
+    except (MemoryError, ImportError):
+        raise
     except Exception as error:  # each library has errors of its own
         if type(error) is ValueError:
             raise
         raise ValueError("it is damaged") from error
-    limits.check("its text", len(source.text), limits.TEXT_BYTES)
-    return source
-
-
-def read_text(path: Path) -> str:
-    """One file's text, or standard input's for "-". Plain text keeps its line ends."""
-    data = sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes()
-    try:
-        plain = (_BINARY | _TEXT).get(path.suffix.lower(), unchanged) is unchanged
-        return decode(data) if plain else convert(data, path.name).text
-    except ValueError as error:
-        raise ValueError(
-            f"Cannot read {'the input' if str(path) == '-' else path}: {error}."
-        ) from None
+    limits.check("it", len(document.blocks), limits.BLOCKS, "paragraphs and rows")
+    if _suffix(name) in _PACKED and not document.blocks and not document.unread:
+        raise ValueError("it has no text")
+    return document

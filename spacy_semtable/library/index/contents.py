@@ -4,22 +4,25 @@ import json
 import os
 import secrets
 import sqlite3
-import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ...document.passages import FilePassage
+from ...document.blocks import Placed
+from ...document.titles import label_of
 from ...search.lexicon import shipped_lexicon
-from ...text.broken import mended
+from ..passages import FilePassage
 from .database import Damaged
 from .vectors import embed
+from .words import words_in
+
+_packed = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
 
 class Entry(NamedTuple):
     stamp: str
-    reason: str | None  # why the file has no passages
+    reason: str | None  # why some or all of the file is missing
 
 
 def entries(db: sqlite3.Connection) -> dict[str, Entry]:
@@ -28,8 +31,11 @@ def entries(db: sqlite3.Connection) -> dict[str, Entry]:
 
 
 def remove(db: sqlite3.Connection, path: str) -> None:
-    query = "DELETE FROM files WHERE path = ? RETURNING first, count"
-    for first, count in db.execute(query, [os.fsencode(path)]).fetchall():
+    name = [os.fsencode(path)]
+    for first, count in db.execute(
+        "SELECT first, count FROM files WHERE path = ?", name
+    ).fetchall():
+        db.execute("DELETE FROM files WHERE path = ?", name)
         if count:
             db.execute("DELETE FROM passages WHERE id >= ? AND id < ?", (first, first + count))
             db.execute("DELETE FROM vectors WHERE first = ?", [first])
@@ -37,20 +43,31 @@ def remove(db: sqlite3.Connection, path: str) -> None:
 
 
 def add(db: sqlite3.Connection, path: str, entry: Entry, passages: Sequence[FilePassage]) -> None:
-    name, first = os.fsencode(path), None
-    for title, text, unit, numbers in passages:
-        whole = mended(unicodedata.normalize("NFKC", text).replace("\xad", "").replace("-\n", "- "))
-        words = title, text, "" if whole == text else " ".join({*whole.split()} - {*text.split()})
-        row = name, *words, unit, json.dumps(list(numbers))
-        id_ = db.execute("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?)", row).lastrowid
+    """A passage's own text has its lead-ins and header, and its label the rest of its context."""
+    name, first, codes = os.fsencode(path), None, []
+    for passage in passages:
+        title, own = words_in(passage.title or ""), words_in(passage.text)
+        label = words_in(label_of(passage.title, passage.headings, path) or "")
+        titled = title.stems.split()
+        context = " ".join(stem for stem in label.stems.split() if stem not in titled)
+        words = title.stems, context, own.stems
+        row = name, _packed(passage), *words
+        id_ = db.execute("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid
         db.execute(
-            "INSERT INTO words (rowid, title, text, mended) VALUES (?, ?, ?, ?)", (id_, *words)
+            "INSERT INTO words (rowid, title, context, text) VALUES (?, ?, ?, ?)", (id_, *words)
         )
         first = first or id_
+        codes.append(embed(label, own).tobytes())
     if passages:
-        codes = b"".join(embed(f"{each.title} {each.text}").tobytes() for each in passages)
-        db.execute("INSERT INTO vectors VALUES (?, ?)", (first, codes))
+        db.execute("INSERT INTO vectors VALUES (?, ?)", (first, b"".join(codes)))
     db.execute("INSERT INTO files VALUES (?, ?, ?, ?, ?)", (name, *entry, first, len(passages)))
+
+
+def ids_of(db: sqlite3.Connection, paths: Iterable[str]) -> list[int]:
+    """Those of these files' passages, in their order."""
+    query = "SELECT first, count FROM files WHERE path = ? AND count"
+    rows = (row for path in paths for row in db.execute(query, [os.fsencode(path)]))
+    return [id_ for first, count in rows for id_ in range(first, first + count)]
 
 
 def commit(db: sqlite3.Connection) -> None:
@@ -79,11 +96,13 @@ def read_vectors(db: sqlite3.Connection) -> tuple[np.ndarray, np.ndarray]:
 
 def read_passages(db: sqlite3.Connection, ids: Iterable[int]) -> list[tuple[str, FilePassage]]:
     """Each with its file's path."""
-    query, found = "SELECT path, title, text, unit, numbers FROM passages WHERE id = ?", []
+    query, found = "SELECT path, passage FROM passages WHERE id = ?", []
     for id_ in ids:
         try:
-            path, title, text, unit, numbers = db.execute(query, [id_]).fetchone()
-            found.append((os.fsdecode(path), FilePassage(title, text, unit, json.loads(numbers))))
+            path, stored = db.execute(query, [id_]).fetchone()
+            passage = FilePassage(*json.loads(stored))
+            blocks = list(map(Placed._make, passage.blocks))
+            found.append((os.fsdecode(path), passage._replace(blocks=blocks)))
         except (TypeError, ValueError):
             raise Damaged("A passage of the index is damaged.") from None
     return found

@@ -3,17 +3,17 @@
 import numpy as np
 
 from ...search.lexicon import shipped_lexicon
-from ...text.words import find_terms
+from .words import Words
 
 _ROWS = 16_384  # that are turned into floats at a time
 
 
-def embed(text: str) -> np.ndarray:
+def embed(*texts: Words) -> np.ndarray:
     """A vector of length 127, in int8."""
     known = shipped_lexicon()
-    rows = known.find(term.key for term in find_terms(text))
-    total = known.rarities[rows] @ known.vectors[rows]
-    return (total * (127 / max(1e-9, float(np.linalg.norm(total))))).round().astype("int8")
+    rows = np.frombuffer(b"".join(text.rows for text in texts), "intc")
+    total = known.rarities.take(rows) @ known.vectors.take(rows, 0)
+    return (total * (127 / max(1e-9, float(total @ total) ** 0.5))).round().astype("int8")
 
 
 def closeness(vectors: np.ndarray, asked: np.ndarray) -> np.ndarray:

@@ -9,6 +9,7 @@ from torch import Tensor
 
 from ...document.layout import Layout
 from ...document.sections import find_sections
+from ...document.structure import Structure
 from ...document.tokens import text_of
 from ...pretrained.embedder import Embedding
 from ...search.article import Article
@@ -43,7 +44,7 @@ class LexicalModel(RoleModel):
 
     def _read(self, text: str, layout: Layout) -> tuple[Query, list[SectionTerms]]:
         query = Query(text, layout.question[0][0], layout.question[-1][1], self.lexicon)
-        sections = find_sections(text, layout)
+        sections = find_sections(Structure.of(text, layout), layout)
         return query, [SectionTerms(text, s, layout.passages[s.passage]) for s in sections]
 
     def fit(self, questions: Iterable[GoldQuestion], lexicon: Lexicon) -> None:

@@ -10,6 +10,7 @@ from spacy.tokens import Doc
 from torch import Tensor
 from torch.nn import functional as F
 
+from ...document.groups import Groups
 from ...document.layout import Layout
 from ...search.lexicon import Lexicon
 from ...search.sentences import Search
@@ -116,8 +117,9 @@ class ReaderModel(RoleModel):
         )
         kept = {sentence.offsets: sentence for sentence in article.sentences}
         best = [kept[at] for at in search.best() if at in kept]
-        window = choose_window(article, best[:_MOST_READ], search.structure)
-        read = partial(read_window, self.public.reader, article=article, structure=search.structure)
+        groups = Groups(article.structure)
+        window = choose_window(article, best[:_MOST_READ], groups)
+        read = partial(read_window, self.public.reader, structure=article.structure)
         answers = read(search.question, window=window)
         if hop := search.hop:
             own = [sentence for sentence in window if sentence.section == hop.section]
@@ -135,14 +137,14 @@ class ReaderModel(RoleModel):
         )
         findings = Findings(relevance, closeness, answers, article.text)
         promise = {at: search.promise(at) for at in relevance}
-        setting = Setting(search.keywords, search.structure, promise, search.size)
+        setting = Setting(search.keywords, groups, promise, search.size)
         sentences = _Sentence.of(article, asked)
         for each in sentences:
             each.findings, each.setting, each.roles = findings, setting, self.needs_frames
         tables = RoleTables(article, self.features, sentences, self.needs_frames)
-        spans = usable_answers(article, answers, asked.query, search.structure)
+        spans = usable_answers(article, answers, asked.query, groups)
         closest = (best[0].passage, best[0].index) if best else None
-        companions = list(find_companions(article, search.structure, asked.query.index))
+        companions = list(find_companions(article, groups, asked.query.index))
         inputs = RoleInputs(tables)
         return Prepared(article, inputs, search.chances, copies, spans, closest, companions)
 

@@ -3,40 +3,38 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from ...document.context import spell_out
+from ...document.groups import Groups
 from ...document.layout import Offsets
 from ...document.structure import Structure
 from ...pretrained.pairs import Answer, Reader
 from ...search.article import Article, Sentence
 from ...search.lexical.terms import PRONOUNS
-from ...text.sentences import leads_in
-from ...text.tidy import Tidy, tidied
 from ...text.words import find_terms
 
 _CHARS, _LONGEST = 1000, 900  # of all the sentences, and of one
 _POINTERS = PRONOUNS | {"this", "these", "that", "those", "him", "them", "there", "such"}
 
 
-def _one_row_of_each(best: Sequence[Sentence], structure: Structure) -> list[Sentence]:
+def _one_row_of_each(best: Sequence[Sentence], groups: Groups) -> list[Sentence]:
     """The reader confuses the rows of a table."""
     kept: dict[Offsets, Sentence] = {}
     for sentence in best:
-        kind, header = structure.part(sentence.passage, sentence.offsets)
+        kind, header = groups.part(sentence.offsets)
         if kind != "header":
             kept.setdefault(header if kind == "table" and header else sentence.offsets, sentence)
     return list(kept.values())
 
 
-def choose_window(
-    article: Article, best: Sequence[Sentence], structure: Structure
-) -> list[Sentence]:
+def choose_window(article: Article, best: Sequence[Sentence], groups: Groups) -> list[Sentence]:
     """As many of the `best` as fit. One that points back comes with the sentence before it."""
     before = {b.start: a for a, b in pairwise(article.sentences) if a.section == b.section}
     chosen: dict[int, Sentence] = {}
-    for rank, sentence in enumerate(_one_row_of_each(best, structure)):
+    for rank, sentence in enumerate(_one_row_of_each(best, groups)):
         wanted, previous = [sentence], before.get(sentence.start)
         opening = find_terms(article.text, sentence.start, min(sentence.end, sentence.start + 40))
         points_back = any(term.plain in _POINTERS for term in opening[:5])
-        if previous and rank < 3 and (points_back or leads_in(article.text, previous.offsets)):
+        if previous and rank < 3 and (points_back or article.structure.leads_in(previous.offsets)):
             wanted.append(previous)
         for each in wanted:
             size = sum(
@@ -57,23 +55,15 @@ def _as_typed_with_care(question: str) -> str:
 def read_window(
     reader: Reader,
     question: str,
-    article: Article,
     window: Sequence[Sentence],
     structure: Structure,
 ) -> dict[int, Answer]:
     """Each sentence's best answer, in the Doc's characters, by where the sentence starts."""
-    text, last_title, parts, pieces = "", None, [], list[Tidy]()
-    for sentence in window:
-        title = article.layout.passages[sentence.passage].title
-        if title and title != last_title:
-            text += f"{tidied(title[:120])}. "
-        last_title = title
-        pieces.append(structure.spelt_out(sentence.passage, sentence.offsets, _LONGEST))
-        parts.append((len(text), len(text) + len(pieces[-1].text)))
-        text += f"{pieces[-1].text} "
-    answers = reader.read(_as_typed_with_care(question), text.rstrip(), parts) if window else []
+    text, pieces = spell_out(structure, [sentence.offsets for sentence in window], _LONGEST)
+    parts = [(at, at + len(piece.text)) for at, piece in pieces]
+    answers = reader.read(_as_typed_with_care(question), text, parts) if window else []
     return {
         sentence.start: Answer(piece.starts[a.start - at], piece.ends[a.end - at - 1], a.margin)
-        for sentence, piece, (at, _), a in zip(window, pieces, parts, answers, strict=True)
+        for sentence, (at, piece), a in zip(window, pieces, answers, strict=True)
         if a is not None and piece.starts[a.start - at] < piece.ends[a.end - at - 1]
     }

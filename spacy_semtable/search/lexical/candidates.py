@@ -33,7 +33,7 @@ def find_candidates(
     def rank(each: SectionTerms) -> tuple[float, str, str]:
         covered = sum(w for key, w in share.items() if key in each.keys or key in each.title)
         named = sum(w * (0.2 + share[key]) for key, w in topics[each.section] if key in share)
-        return -covered - named, each.place.title or "", body(each)
+        return -covered - named, each.place.label or "", body(each)
 
     distinct: dict[str, SectionTerms] = {}
     for each in sorted(sections, key=rank):

@@ -111,7 +111,7 @@ def _inside_longer(c: _Comparison) -> np.ndarray:
 
 def _same_title(c: _Comparison) -> list[list[bool]]:
     """A title that all share ties no two of them together."""
-    titles = [each.place.title for each in c.sections]
+    titles = [each.place.label for each in c.sections]
     varied = len(set(titles)) > 1
     return [[varied and a is not None and a == b for b in titles] for a in titles]
 

@@ -49,7 +49,7 @@ class SectionTerms:
         ]
         self.sentences = [[term.key for term in terms] for terms in self.terms]
         self.keys = {key for keys in self.sentences for key in keys}
-        self.title, topic = _read_title(place.title or "")
+        self.title, topic = _read_title(place.label or "")
         self.titled = bool(topic) and 2 * len(self.keys.intersection(topic)) >= len(set(topic))
         opening = _opening_name(text, *self.filled[0])
         self.opening = list(dict.fromkeys(term.key for term in opening))

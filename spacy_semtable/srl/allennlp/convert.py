@@ -9,7 +9,7 @@ from spacy.vocab import Vocab
 
 from ...document.layout import find_sentences, span_at
 from ..frames import LabelledText, read_records, write_records
-from ..records import Argument, FrameRecord
+from ..records import ROW, Argument, FrameRecord
 from .bio import describe, is_tag, read_frame, read_spans, write_tags
 
 Result = dict[str, Any]
@@ -52,7 +52,7 @@ def _export(sentence: Span) -> Result:
     tagged = []
     for frame in frames:
         first, last = in_words(frame.start, frame.end)
-        if first < last:
+        if first < last and frame.kind != ROW:  # its tags can mark only the sentence's own words
             arguments = tuple(Argument(role, *in_words(i, j)) for role, i, j in frame.arguments)
             moved = frame._replace(start=first, end=last, arguments=arguments)
             tagged.append((first, write_tags(moved, len(tokens))))

@@ -1,7 +1,7 @@
 """The labeller's network as two ONNX Runtime sessions, for the CPU.
 
 The head's graph mirrors `Head`, and a test compares them. It is written directly because
-`torch.onnx.export` is too slow to run at every start: see encoder/export.py.
+`torch.onnx.export` is too slow to run at every start: see pretrained/export.py.
 """
 
 from typing import Any

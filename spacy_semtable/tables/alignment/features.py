@@ -39,7 +39,7 @@ def _find_absences(s: SentenceContext) -> Iterator[Absence]:
                 in_section=not section.lacked[j],
                 anywhere=not section.lacked[j] or s.asked.passages_with[j] > 0,
             )  # fmt: skip
-    title = section.candidate.terms.place.title or ""
+    title = section.candidate.terms.place.label or ""
     for spelt, word in s.question.acronyms.items():
         if spelt not in s.line.acronyms and spelt not in title.split():
             yield Absence(None, word, None, 0.2, True, False, 1.0, False, True)

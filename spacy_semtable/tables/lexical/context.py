@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from ...document.structure import Structure
 from ...pretrained.embedder import Embedding
 from ...search.article import Article
 from ...search.lexical.terms import Candidate, SectionTerms
@@ -134,11 +135,12 @@ class SentenceContext:
         question: SentenceWords,
         section: SectionContext,
         similar: Similarities,
+        structure: Structure,
     ) -> None:
         self.line, self.question, self.section, self.similar = line, question, section, similar
         self.asked, self.query, self.row = section.asked, section.asked.query, line.row
         self.index, self.last = line.row - section.rows.start, line is section.lines[-1]
-        self.text = section.candidate.terms.text
+        self.text, self.structure = structure.text, structure
 
     @classmethod
     def of(cls, article: Article, asked: QuestionContext) -> list[Self]:
@@ -151,4 +153,8 @@ class SentenceContext:
         if not sections:
             return []
         similar = Similarities(question, sections)
-        return [cls(line, question, each, similar) for each in sections for line in each.lines]
+        return [
+            cls(line, question, each, similar, article.structure)
+            for each in sections
+            for line in each.lines
+        ]

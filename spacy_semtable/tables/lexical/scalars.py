@@ -6,7 +6,6 @@ from collections.abc import Callable
 
 from ..._features import Feature
 from ...search.lexical.query import KINDS
-from ...text.sentences import leads_in
 from ..features import ScalarGroup, Statement, Values
 from .context import SentenceContext, part_of
 from .question_words import MATCH
@@ -40,7 +39,7 @@ def _missed_by_pair(s: SentenceContext) -> float:
 def _heading(s: SentenceContext) -> float:
     """The similarity of the heading or FAQ question above the sentence, fading with distance."""
     for distance, line in enumerate(s.section.lines[s.index :: -1] if s.similar.embedded else ()):
-        if leads_in(s.text, line.sentence.offsets):
+        if s.structure.leads_in(line.sentence.offsets):
             return float(s.similar.whole[line.row]) / 2 ** (distance - 1) if distance else 0.0
     return 0.0
 
@@ -102,7 +101,8 @@ FORM = _Group("form", Statement(
 ), Statement(
     lambda v: f"It looks like a {'heading' if v['heading'] else 'fragment'}.",
     Feature("fragment", "A chunk's edge seems to cut it", _is_fragment),
-    Feature("heading", "It starts with #", lambda s: s.text[s.line.sentence.start] == "#"),
+    Feature("heading", "It is a heading",
+            lambda s: s.structure.kind(s.line.sentence.offsets) == "heading"),
 ), Statement(
     "It asks a question itself.",
     Feature("question", "It ends in ?", lambda s: s.text[s.line.sentence.end - 1] == "?"),

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from ..._features import Feature
-from ...text.sentences import leads_in
 from ...text.words import Word, find_terms, term
 from ..features import AGAINST, FOR, Hit, ScalarGroup, Statement, Table
 from .context import ReadSentence
@@ -46,7 +45,7 @@ def _neighbour(s: ReadSentence, step: int, leading: bool = False) -> float:
         return 0.0
     other = s.section.lines[s.index + step].sentence
     value = s.findings.relevance.get(other.offsets)
-    if value is None or leading != leads_in(s.text, other.offsets):
+    if value is None or leading != s.structure.leads_in(other.offsets):
         return 0.0
     return s.findings.relevance_share(value) * (1 / (1 + math.exp(-value / 3)) if leading else 1)
 

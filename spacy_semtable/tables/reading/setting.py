@@ -5,10 +5,9 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from ..._features import Feature
+from ...document.groups import Groups
 from ...document.layout import Offsets
-from ...document.structure import Structure
 from ...search.keywords import Keywords
-from ...text.blocks import is_rule
 from ...text.words import find_terms
 from ..features import AGAINST, FOR, ScalarGroup, Statement
 from ..lexical.context import SentenceContext
@@ -20,9 +19,9 @@ class Setting:
     """For one question. `promise` is what the search made of each sentence that it ranked."""
 
     def __init__(
-        self, keywords: Keywords, structure: Structure, promise: Mapping[Offsets, float], size: int
+        self, keywords: Keywords, groups: Groups, promise: Mapping[Offsets, float], size: int
     ) -> None:
-        self.keywords, self.structure = keywords, structure
+        self.keywords, self.groups = keywords, groups
         self.length = min(1.0, max(0.0, math.log(max(1, size) / _FEW)))
         best = max(promise.values(), default=0.0)
         weights = {at: math.exp((value - best) / 3) for at, value in promise.items()}
@@ -35,7 +34,7 @@ class SetSentence(SentenceContext):
 
     @cached_property
     def part(self) -> tuple[str, Offsets | None]:
-        return self.setting.structure.part(self.line.sentence.passage, self.line.sentence.offsets)
+        return self.setting.groups.part(self.line.sentence.offsets)
 
     @cached_property
     def covered(self) -> float:
@@ -85,7 +84,7 @@ SETTING = ScalarGroup[SetSentence]("setting", Statement(
     "It only names columns, or draws a line.",
     Feature("header", "It is a table's header", lambda s: s.part[0] == "header"),
     Feature("rule", "It is a fence or a rule",
-            lambda s: is_rule(s.text[slice(*s.line.sentence.offsets)])),
+            lambda s: s.structure.kind(s.line.sentence.offsets) == "rule"),
     tone=AGAINST,
 ), Statement(
     "It is an item, a row or code, or leads in to one.",

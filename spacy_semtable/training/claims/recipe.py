@@ -11,8 +11,8 @@ import srsly
 
 from ...claims.results import Gold
 from ...data.claims import LabelledClaim, labelled_claim, read_claims
+from ...document.parsing import split_sentences
 from ...document.passages import read_passages
-from ...text.sentences import split_sentences
 from .generated import TRAINING, generated_claims
 
 _SUMMARIES, _GENERATED, _STRANGERS = 800, 840, 150

@@ -15,9 +15,9 @@ from typing import Any, NamedTuple
 import srsly
 
 from ...data.questions import Question
-from ...document.passages import FilePassage, Passage, read_passages
-from ...library.formats.types import convert
-from ...library.passages import cut_passages
+from ...document.passages import Passage
+from ...library.passages import FilePassage
+from ...library.reading import read_bytes
 
 _LINK = re.compile(r"\]\([^)]*\)?|<http[^>]*>?")
 
@@ -78,8 +78,8 @@ def read_packaged(path: Path, folder: Path) -> Iterator[Question]:
     read: dict[Path, tuple[list[FilePassage], list[Passage]]] = {}
     for number, asked in enumerate(fetch_documents(path, folder / "wheels", folder)):
         if (file := asked.file) not in read:
-            cut = cut_passages(convert(file.read_bytes(), file.name), file.name)
-            read[file] = cut, read_passages([{"title": p.title, "text": p.text} for p in cut])
+            cut = read_bytes(file.read_bytes(), file.name).passages
+            read[file] = cut, [each.to_passage(file.name) for each in cut]
         facts = frozenset(_facts(asked, *read[file]))
         if facts or not asked.quotes:
             answer = asked.answer if facts else ""

@@ -39,7 +39,7 @@ def test_the_same_handbook_gives_the_same_passages(formats, suffix, unit, place)
     "text", ["£5", "The café’s “menu” – shut.", "word " * 50_000 + "café"], ids=len
 )
 def test_text_saved_on_windows(encoding, text):
-    assert convert(f"{text}\r\n".encode(encoding), "a.txt").text == f"{text}\n"
+    assert convert(f"{text}\r\n".encode(encoding), "a.txt").blocks[0].text == text
 
 
 @pytest.mark.parametrize("mark", [",", ";", "\t"])
@@ -54,13 +54,13 @@ def test_rst_keeps_what_sphinx_directives_hold_and_includes_no_file(tmp_path):
     (tmp_path / "secret").write_text("hidden words")
     text = ".. function:: sail(far)\n\n   Leaves :class:`the port <x.Port>`.\n\n"
     text += f".. include:: {tmp_path}/secret\n"
-    found = convert(text.encode(), "a.rst").text
+    found = " ".join(block.text for block in convert(text.encode(), "a.rst").blocks)
     assert "sail(far)" in found and "Leaves the port." in found and "hidden" not in found
 
 
 def test_each_cause_is_named(formats):
     with zipfile.ZipFile(bomb := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("word/document.xml", b" " * (limits.UNPACKED_BYTES + 1))
+        archive.writestr("_rels/.rels", b" " * (limits.UNPACKED_BYTES + 1))
     cases = [
         ("a.pdf", formats.pdf(password="key"), "encrypted"),
         ("a.pdf", formats.pdf(blank=True), "scanned"),
@@ -69,6 +69,7 @@ def test_each_cause_is_named(formats):
         ("a.docx", formats.word()[:900], "damaged"),
         ("a.docx", b"\xd0\xcf\x11\xe0" + bytes(99), "encrypted"),
         ("a.docx", bomb.getvalue(), "unpacked.*limit"),
+        ("a.doc", b"\xd0\xcf\x11\xe0" + bytes(99), "old format: save it as"),
         ("a.txt", b"x" * (limits.TEXT_BYTES + 1), "limit"),
         ("a.txt", "The café".encode("utf-16-le"), "byte-order mark"),
         ("tool", b"\x7fELF\0", "not text"),
