@@ -21,8 +21,8 @@ def notes(semtable):
 
 def test_show_prints_each_passage_under_its_place_and_headings(semtable):
     status, out, _ = semtable("show notes/quay/lease.md")
-    assert status == 0 and "line 5  Lease > Rent\nThe rent is 640 pounds.\n" in out
-    assert "line 9  Lease > Pets\n- [bold]Cats" in out and "\x1b" not in out
+    assert status == 0 and "lease.md:5  Lease > Rent\nThe rent is 640 pounds.\n" in out
+    assert "lease.md:9  Lease > Pets\n- [bold]Cats" in out and "\x1b" not in out
 
 
 def test_show_gives_the_librarys_passages_as_json(semtable):
