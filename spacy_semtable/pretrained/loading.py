@@ -24,7 +24,10 @@ _REVISIONS = {
     DEFAULT_RANKER: "233902d25c440f23af6f7d6e94d2946bac0bee0a",
     DEFAULT_READER: "12b287c9df677e28b07f0a023850dba68c997dbf",
 }
-_LEXICAL = " The `lexical` model (--model lexical) runs without it, but is rarely silent."
+_LEXICAL = (
+    " `--model lexical` needs only the encoder (--encoder), and `--model fast` no download, but"
+    " they rarely say that there is no answer."
+)
 # For each setting: its default, and what runs without it.
 _WAYS_OUT = {
     "encoder": (DEFAULT_ENCODER, " The `fast` model (--model fast) answers questions without it."),
