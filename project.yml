@@ -21,8 +21,8 @@ vars:
   gpu: -1
   # Where the srl, reader, checker and rebuild workflows put their weights
   weights: "training/weights"
-  # For the reader workflow: a folder with the everyday sets' training files (docs/training.md)
-  everyday: "everyday"
+  # For the reader workflow: public, or a folder with qa, everyday and shelves (docs/training.md)
+  reader_data: "public"
   # For the check workflow: a folder with train.jsonl and dev.jsonl of labelled claims. For the
   # checker workflow: one with wice-train.jsonl and summedits-train.jsonl
   claims: "assets/sample/claims"
@@ -48,7 +48,7 @@ workflows:
   all: [fetch, convert, annotate, train, evaluate, package]
   srl: [fetch-srl, convert-srl, train-srl, export-srl, evaluate-srl]
   rebuild: [fetch-mix, annotate-mix, train-mix]
-  reader: [train-reader]
+  reader: [fetch-reader, search-reader, train-reader]
   check: [train-check, package-check]
   checker: [train-checker]
   paper: [fetch, reproduce]
@@ -170,13 +170,30 @@ commands:
         --labeller "${vars.labeller}" --encoder "${vars.encoder}" --gpu ${vars.gpu}
     deps: [corpus/mix/train.spacy, corpus/mix/tune.spacy]
 
-  - name: train-reader
-    help: "Train the default model from random weights, on local copies of its sets"
+  - name: fetch-reader
+    help: "Fetch, verify and convert every set that the default model is trained on"
+    no_skip: true
+    script:
+      - python -m spacy_semtable.training fetch-reader "${vars.reader_data}"
+    outputs: [corpus/reader/manifest.json]
+
+  - name: search-reader
+    help: "Build the tables of each training question that has none yet"
     no_skip: true
     script:
       - >-
-        python -m spacy_semtable.training rebuild-reader "${vars.corpus}" "${vars.everyday}"
-        "${vars.weights}" --labeller "${vars.labeller}" --encoder "${vars.encoder}"
+        python -m spacy_semtable.training search-reader --labeller "${vars.labeller}"
+        --encoder "${vars.encoder}"
+    deps: [corpus/reader/manifest.json]
+
+  - name: train-reader
+    help: "Train the default model on those tables, from random weights"
+    no_skip: true
+    script:
+      - >-
+        python -m spacy_semtable.training train-reader "${vars.weights}"
+        --labeller "${vars.labeller}" --encoder "${vars.encoder}"
+    deps: [corpus/reader/manifest.json]
 
   - name: train-check
     help: "Fine-tune the claim checker, and score it on the dev claims"
@@ -220,7 +237,7 @@ commands:
 #   group    what the file is for
 #   sha256   of the download, as other projects recorded it. An asset without one has no recorded
 #            hash, and is pinned by the commit in its address
-#   content  digests of the files converted from it (see content_digest in data/download.py).
+#   content  digests of the files converted from it (see content_digest in training/download.py).
 #            XQuAD has none: its download is checked, and its sentences depend on spaCy's version
 #   strict   other content is an error. Without it, a warning: those converters have not been run
 #            on the whole upstream file
@@ -263,6 +280,59 @@ assets:
     group: qed
     content:
       qed.json: "ca16133d0c67e1b30a25e472e298c21315cd8102c3c061dabb4210626f1ca53a"
+  - dest: assets/downloads/squad2-dev.json
+    description: "SQuAD 2.0, half of its dev set (2 MB, CC BY-SA 4.0)"
+    url: https://raw.githubusercontent.com/chrischute/squad/85623adeb9e6639f145081fea9cae2d8f3a26379/data/dev-v2.0.json
+    extra: true
+    group: squad2
+    sha256: "e67e5969b6dc6c1642154740806b79263b77fc048c7c11ee60d534eb48ef81e8"
+  - dest: assets/downloads/covid-qa.json
+    description: "COVID-QA, with its papers (3 MB, Apache 2.0; the papers have their own licences)"
+    url: https://raw.githubusercontent.com/deepset-ai/COVID-QA/fb2eb5e249618457e5359806601086c635c8eb8f/data/question-answering/200423_covidQA.json
+    extra: true
+    group: covid
+    sha256: "ab310b4e39f726e087c8fa3d1787c73771dacddc584977204ebe3cc889ee1264"
+  - dest: assets/downloads/selqa-dev.json
+    description: "SelQA, dev set (1.5 MB, Apache 2.0)"
+    url: https://raw.githubusercontent.com/emorynlp/selqa/fef3d6ac6944e2d4237165d90e5f859c71676bdd/ass/selqa-ass-dev.json
+    extra: true
+    group: selqa
+    sha256: "b4e6687e44a30b486e24d2b06aa3012ec07d61145f3521f35b7d49daae3e0ca4"
+  - dest: assets/downloads/selqa-test.json
+    description: "SelQA, test set (3 MB, Apache 2.0)"
+    url: https://raw.githubusercontent.com/emorynlp/selqa/fef3d6ac6944e2d4237165d90e5f859c71676bdd/ass/selqa-ass-test.json
+    extra: true
+    group: selqa
+    sha256: "ca1184d94cc9030883723fab76ef8180b3cf5fb142549a5648d22f59fe7c6fc6"
+  - dest: assets/downloads/clapnq-dev-answerable.jsonl
+    description: "CLAPnq, dev questions with an answer (1 MB, Apache 2.0)"
+    url: https://raw.githubusercontent.com/primeqa/clapnq/eb26840d130f4dcf4c4c5c12a47d0beffc9cc586/annotated_data/dev/clapnq_dev_answerable.jsonl
+    extra: true
+    group: clapnq
+    sha256: "3eefef4a3d4e34c0f7d2c2eceb9bde263bf43ee8edac1b4fe8d74f8b6a0bdfbe"
+  - dest: assets/downloads/clapnq-dev-unanswerable.jsonl
+    description: "CLAPnq, dev questions without one (0.8 MB, Apache 2.0)"
+    url: https://raw.githubusercontent.com/primeqa/clapnq/eb26840d130f4dcf4c4c5c12a47d0beffc9cc586/annotated_data/dev/clapnq_dev_unanswerable.jsonl
+    extra: true
+    group: clapnq
+    sha256: "a04f4fd625a68a521663d4c0e2b54c74c8067459adcb973a6111602fa54faaac"
+  - dest: assets/downloads/contract-nli-test.json
+    description: "ContractNLI, test set (2 MB, CC BY 4.0)"
+    url: https://raw.githubusercontent.com/shu7bh/Contract-NLI/e6f53de2c7b4e62dcca1c389861a81043fb162fa/dataset/test.json
+    extra: true
+    group: contracts
+    sha256: "460267b56052a2dc5aead98eb35eadef9e6734d5723d37b4a9790e410f812387"
+  - dest: assets/downloads/tat-qa-dev.json
+    description: "TAT-QA, dev set (1.6 MB, CC BY 4.0)"
+    url: https://raw.githubusercontent.com/NExTplusplus/TAT-QA/870accc41953dcde885aabeb963d94aabdc0fbc3/dataset_raw/tatqa_dataset_dev.json
+    extra: true
+    group: reports
+    sha256: "8da095a819af6db3c14877c6df2d4d29960e41d1a63dd1fa853507bd2a616af5"
+  - dest: assets/downloads/fairytale-qa.tar.gz
+    description: "FairytaleQA's stories and questions (Apache 2.0)"
+    url: https://codeload.github.com/uci-soe/FairytaleQAData/tar.gz/a24ddc17364666b7c13a425b9970c87368b03417
+    extra: true
+    group: tales
   - dest: assets/downloads/propbank-release.tar.gz
     description: "PropBank's labels for EWT and MASC, checked through the next two (CC BY-SA 4.0)"
     url: https://codeload.github.com/propbank/propbank-release/tar.gz/4abade0b53ce4a181e1d98b3518101c1a44d395a

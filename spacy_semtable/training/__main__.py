@@ -13,6 +13,7 @@ from .reader import rebuild_reader
 from .release import evaluate, package, package_checker
 from .single_pipe import train_config
 from .training import rebuild, train
+from .upstream.step import fetch_reader
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 for step in (
@@ -23,6 +24,7 @@ for step in (
     evaluate,
     package,
     rebuild,
+    fetch_reader,
     rebuild_reader,
     rebuild_checker,
     package_checker,

@@ -10,7 +10,7 @@ import pooch
 from .._stored import check_version, replacing
 from .download import check_content, download, read_assets
 from .propbank.convert import convert_archives
-from .qa_upstream import convert_upstream
+from .upstream.qa import convert_upstream
 
 _VERSION = 1
 _OWN = ("train.jsonl", "dev.jsonl")

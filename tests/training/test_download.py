@@ -87,7 +87,8 @@ def test_the_projects_assets_are_valid_and_pinned():
     project = Path(__file__).parents[2]
     declared = load_project_config(project, interpolate=False)["assets"]
     groups = {entry["group"] for entry in declared}
-    assert groups == {"hotpotqa-train", "hotpotqa-dev", "2wiki", "xquad", "qed", "srl"}
+    reader = {"squad2", "covid", "tales", "selqa", "clapnq", "contracts", "reports"}
+    assert groups == {"hotpotqa-train", "hotpotqa-dev", "2wiki", "xquad", "qed", "srl", *reader}
     assert all(entry["extra"] for entry in declared)
     for asset in (asset for group in groups for asset in read_assets(project, group)):
         assert asset.dest.parent == project / "assets" / "downloads"

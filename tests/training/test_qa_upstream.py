@@ -5,7 +5,7 @@ import pytest
 import srsly
 
 from spacy_semtable.data.questions import read_questions
-from spacy_semtable.training.qa_upstream import convert_upstream
+from spacy_semtable.training.upstream.qa import convert_upstream
 
 TEXT = "Orla is a bridge. Ines Valk built it."
 CONTEXT = [["Orla Bridge", ["Orla is a bridge.", "Ines Valk built it."]]]

@@ -1,4 +1,4 @@
-"""Converts 2WikiMultihopQA, XQuAD and QED from their own layouts to HotpotQA's."""
+"""Converts HotpotQA, 2WikiMultihopQA, XQuAD and QED to the layout that HotpotQA first had."""
 
 import json
 from collections.abc import Iterator
@@ -9,7 +9,8 @@ from typing import Any
 import pyarrow.parquet
 import spacy
 
-Record = dict[str, Any]
+from ...data.records import read_records
+from .conversion import Converted, Record, Upstream, reading
 
 
 def _record(id_: str, question: str, answer: str, kind: str, facts: Any, context: Any) -> Record:
@@ -21,6 +22,15 @@ def _record(id_: str, question: str, answer: str, kind: str, facts: Any, context
         "supporting_facts": facts,
         "context": context,
     }
+
+
+def _hotpot(path: Path) -> Iterator[Record]:
+    """Hugging Face stores each list of pairs as two columns."""
+    for row, _ in read_records(path):
+        gold, texts = row["supporting_facts"], row["context"]
+        facts = list(zip(gold["title"], gold["sent_id"], strict=True))
+        context = list(zip(texts["title"], texts["sentences"], strict=True))
+        yield _record(row["id"], row["question"], row["answer"], row["type"], facts, context)
 
 
 def _two_wiki(path: Path) -> Iterator[Record]:
@@ -75,18 +85,28 @@ def _qed(path: Path) -> Iterator[Record]:
 
 
 # Each set's reader, and how many of its questions the shipped weights' recipe takes.
-_READERS = {"2wiki": (_two_wiki, 500), "xquad": (_xquad, None), "qed": (_qed, 550)}
+_READERS = {
+    "hotpot": (_hotpot, 1830),
+    "2wiki": (_two_wiki, 500),
+    "xquad": (_xquad, None),
+    "qed": (_qed, 550),
+}
+
+
+def _sample(name: str, path: Path) -> list[Record]:
+    reader, limit = _READERS[name]
+    return list(islice(reader(path), limit))
 
 
 def convert_upstream(name: str, path: Path) -> bytes:
     """The content of a question file, from the upstream file of "2wiki", "xquad" or "qed"."""
-    reader, limit = _READERS[name]
-    advice = "Delete it and download it again, or use a local folder: --vars.corpus FOLDER."
-    try:
-        records = list(islice(reader(path), limit))
-    except (LookupError, TypeError, ValueError) as error:
-        problem = f"{type(error).__name__}: {error}"
-        raise ValueError(f"{path} is not a file of {name} ({problem}). {advice}") from None
-    if not records:
-        raise ValueError(f"{path} has no usable questions. {advice}")
+    with reading(name, [path], "corpus"):
+        if not (records := _sample(name, path)):
+            raise ValueError("it has no usable questions")
     return json.dumps(records, ensure_ascii=False).encode()
+
+
+def convert_sample(name: str, upstream: Upstream) -> Converted:
+    """The questions that results are reported on come last, where training leaves them out."""
+    (file,) = upstream.files
+    return Converted(sorted(_sample(name, file), key=lambda q: upstream.is_reported(q["_id"])))
