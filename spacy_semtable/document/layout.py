@@ -21,7 +21,7 @@ from .passages import Passage, read_passages, read_question, read_statements
 from .titles import label_of
 from .tokens import length_of, tokenise
 
-_KEY, _VERSION = "semtable.layout", 2  # version 1 has no headings or blocks
+_KEY, _VERSION = "semtable.layout", 3  # version 1 has no headings or blocks, and 2 no scores
 CLAIMS_KEY, CLAIMS_VERSION = "semtable.claims", 1
 _GAP = "\n\n"
 _BLANK_LINE = re.compile(r"(?>\r\n?|\n)[^\S\r\n]*[\r\n]")
@@ -34,7 +34,8 @@ Key = tuple[int, int]  # (passage index, sentence index)
 class PassageOffsets:
     """A passage in a Doc. Offsets count the Doc's characters; a blank sentence is empty.
 
-    `blocks` count the passage's own characters. Only a passage from a file has them.
+    `blocks` count the passage's own characters. Only a passage from a file has them, and only one
+    that an index found has its `score`.
     """
 
     start: int
@@ -46,6 +47,7 @@ class PassageOffsets:
     headings: Sequence[str] | None = None
     blocks: Sequence[Placed] | None = None
     markup: bool = True
+    score: float | None = None
 
     @cached_property
     def label(self) -> str | None:
@@ -107,7 +109,7 @@ def _make_doc(nlp: Language, question: str, passages: Iterable[Any]) -> Doc:
 
 
 def _described(each: Passage | PassageOffsets) -> tuple[Any, ...]:
-    return each.title, each.id, each.meta, each.headings, each.blocks, each.markup
+    return each.title, each.id, each.meta, each.headings, each.blocks, each.markup, each.score
 
 
 def _place(start: int, end: int, sentences: list, *described: Any) -> PassageOffsets:

@@ -18,7 +18,10 @@ _KEYS = ("text", "sentences", "title", "id", "meta", "headings")
 
 @dataclass(frozen=True)
 class Passage:
-    """A file's reader has found its `blocks`, and whether its text has Markdown's marks."""
+    """A file's reader has found its `blocks`, and whether its text has Markdown's marks.
+
+    `score` is that of a Library's index, for the question at hand.
+    """
 
     text: str
     title: str | None = None
@@ -28,6 +31,7 @@ class Passage:
     headings: tuple[str, ...] | None = None
     blocks: Sequence[Placed] | None = None
     markup: bool = True
+    score: float | None = None
 
     @cached_property
     def sentences(self) -> list[tuple[int, int]]:

@@ -6,12 +6,14 @@ import sqlite3
 import sys
 import threading
 import time
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence, Set
 from contextlib import closing, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from .._progress import track
+from ..document.passages import Passage
 from ..text import limits
 from .cache import SUFFIX, index_path, purge_others
 from .files import File, Skipped, find_files, lies_in, shown
@@ -19,7 +21,8 @@ from .formats.pdf import can_read_scans
 from .index import contents
 from .index.contents import Entry
 from .index.database import Damaged, Database
-from .index.search import Searcher, named_by
+from .index.gathering import for_claims, for_question
+from .index.search import Searcher
 from .passages import FilePassage
 from .pool import read_files
 from .reading import IN_PART, Read, read_bytes
@@ -28,12 +31,16 @@ _STDIN = "<stdin>"
 _SECONDS_AT_RISK = 1.0  # of work, when a build is killed
 _REST = 20  # times as long as the last look at the files took, before the next
 
-_Choose = Callable[[sqlite3.Connection, Set[int] | None], list[int]]
+_Choose = Callable[[sqlite3.Connection, Set[int] | None], Mapping[int, float | None]]  # with scores
 
 
 class Found(NamedTuple):
     file: str
     passage: FilePassage
+    score: float | None = None
+
+    def to_passage(self) -> Passage:
+        return self.passage.to_passage(self.file, self.score)
 
 
 def _is_stream(path: str) -> bool:
@@ -183,9 +190,12 @@ class Collection:
             with self._database.open() as db:
                 db.execute("BEGIN")  # one view of the index, whatever another process writes
                 allowed = None if paths is None else set(contents.ids_of(db, paths))
-                read = contents.read_passages(db, choose(db, allowed))
-            known = (pair for pair in read if pair[0] in self._files and pair[0] != self._left_out)
-            return [Found(self._files[path][1], passage) for path, passage in known]
+                read = contents.read_passages(db, scores := choose(db, allowed))
+            return [
+                Found(self._files[path][1], passage, score)
+                for (path, passage), score in zip(read, scores.values(), strict=True)
+                if path in self._files and path != self._left_out
+            ]
 
         with self._lock:
             self.refresh()
@@ -196,23 +206,20 @@ class Collection:
                 return fetch()
 
     def best(self, query: str, count: int, within: Sequence[str] | None) -> list[Found]:
-        return self._fetch(lambda db, ids: self._searcher.best(db, query, count, ids), within)
+        return self._fetch(lambda db, ids: self._searcher.best_as_meant(db, query, count, ids)[1], within)
 
-    def gather(
-        self, queries: Sequence[str], count: int, within: Sequence[str] | None
-    ) -> list[Found]:
-        """The best for each query and those that they name, in the order of the files."""
+    def for_question(self, question: str, within: Sequence[str] | None = None) -> list[Found]:
+        return self._in_order(self._fetch(partial(for_question, self._searcher, question), within))
 
-        def choose(db: sqlite3.Connection, allowed: Set[int] | None) -> list[int]:
-            best = [self._searcher.best(db, query, count, allowed) for query in queries]
-            return sorted({i for ids in best for i in (*ids, *named_by(db, ids, allowed))})
+    def for_claims(self, claims: Sequence[str], within: Sequence[str] | None) -> list[Found]:
+        return self._in_order(self._fetch(partial(for_claims, self._searcher, claims), within))
 
-        found = self._fetch(choose, within)
+    def _in_order(self, found: list[Found]) -> list[Found]:
         places = {name: place for place, name in self._files.values()}
         return sorted(found, key=lambda each: places.get(each.file, 0))
 
     def read(self, file: str) -> list[Found]:
-        return self._fetch(lambda _, ids: sorted(ids or ()), [file], folders=False)
+        return self._fetch(lambda _, ids: dict.fromkeys(sorted(ids or ())), [file], folders=False)
 
     def whole(self) -> list[Found]:
-        return self._fetch(lambda db, _: contents.ids_of(db, self._files), None)
+        return self._fetch(lambda db, _: dict.fromkeys(contents.ids_of(db, self._files)), None)

@@ -18,7 +18,6 @@ from .files import Skipped, warn_of
 
 _PathLike = str | os.PathLike[str]
 _Within = _PathLike | Iterable[_PathLike] | None
-_FOR_A_QUESTION, _FOR_A_CLAIM = 60, 12  # passages
 
 
 class Library:
@@ -56,18 +55,18 @@ class Library:
 
     def read(self, file: _PathLike) -> list[dict[str, Any]]:
         """One file's passages in their order, as `make_question_doc` takes them."""
-        return [each.to_dict(name) for name, each in self._collection.read(_names(file)[0])]
+        return [each.to_dict(name) for name, each, _ in self._collection.read(_names(file)[0])]
 
     def search(self, query: str, k: int = 10, *, within: _Within = None) -> list[dict[str, Any]]:
         """The best passages, best first, as `make_question_doc` takes them."""
         if not isinstance(k, int) or k < 0:
             raise ValueError(f"k must be a whole number, 0 or more, not {k!r}.")
         found = self._collection.best(read_question(query), k, _within(within))
-        return [each.to_dict(name) for name, each in found]
+        return [each.to_dict(name) for name, each, _ in found]
 
     def ask(self, question: str, *, within: _Within = None, **settings: Any) -> Doc:
         """A question Doc, answered. The settings are `threshold`, `top_k` and `min_facts`."""
-        found = self._collection.gather([read_question(question)], _FOR_A_QUESTION, _within(within))
+        found = self._collection.for_question(read_question(question), _within(within))
         self._engine.renew()
         return _placed(self._engine.ask(question, _passages(found), **settings), found)
 
@@ -76,7 +75,7 @@ class Library:
         sentences = [text[start:end] for start, end in split_sentences(read_statements(text))]
         # A sentence is looked for with the one before it too, which its pronouns may rest on.
         pairs = (" ".join(pair) for pair in pairwise(sentences))
-        found = self._collection.gather([*sentences, *pairs], _FOR_A_CLAIM, _within(within))
+        found = self._collection.for_claims([*sentences, *pairs], _within(within))
         return _placed(self._engine.checker.check(text, _passages(found), threshold), found)
 
 
@@ -92,7 +91,7 @@ def _within(within: _Within) -> list[str] | None:
 
 
 def _passages(found: Sequence[Found]) -> list[Passage]:
-    return [each.to_passage(name) for name, each in found]
+    return [each.to_passage() for each in found]
 
 
 def _placed(doc: Doc, found: Sequence[Found]) -> Doc:

@@ -43,9 +43,9 @@ class FilePassage(NamedTuple):
         }
         return {"title": self.title, "text": self.text, "headings": [*self.headings], "meta": meta}
 
-    def to_passage(self, file: str) -> Passage:
-        meta, headings = self.to_dict(file)["meta"], tuple(self.headings)
-        return Passage(self.text, self.title, None, meta, None, headings, self.blocks, self.markup)
+    def to_passage(self, file: str, score: float | None = None) -> Passage:
+        described = self.to_dict(file)["meta"], None, tuple(self.headings), self.blocks
+        return Passage(self.text, self.title, None, *described, self.markup, score)
 
 
 def cut_passages(document: Document, file: str | None) -> list[FilePassage]:

@@ -197,6 +197,6 @@ def join(batch: Sequence[Arrays]) -> Arrays:
 
 def truths(article: Article, question: GoldQuestion) -> np.ndarray:
     text, places = article.text, article.layout.passages
-    gold = {identity(text, places[p], i) for p, i in question.facts}
-    found = [identity(text, places[s.passage], s.index) in gold for s in article.sentences]
+    gold = {identity(text, places[p], places[p].sentences[i]) for p, i in question.facts}
+    found = [identity(text, places[s.passage], s.offsets) in gold for s in article.sentences]
     return np.array(found, "float32")

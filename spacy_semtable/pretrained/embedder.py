@@ -1,7 +1,8 @@
 """Vectors for sentences and their words in context, from the unchanged base encoder."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from .tree import Tree
 
 _FORMAT, _VERSION = "encoder", 1
 _MOST_WORDS = 80
+_MOST_KEPT, _LONGEST_KEPT = 1500, 1000  # sentences, which take about 60 MB, and characters of one
 
 
 class Embedding(NamedTuple):
@@ -29,7 +31,7 @@ class Embedding(NamedTuple):
 class Embedder(Locked):
     """Loads when first needed. `base` names the encoder that a model was trained with."""
 
-    _transient = ("_runtime",)
+    _transient = ("_runtime", "_recall")
 
     def __init__(self, encoder: str) -> None:
         super().__init__()
@@ -37,6 +39,7 @@ class Embedder(Locked):
         self.base: dict[str, str] = {}
         self._loaded: tuple[Any, Pieces] | None = None
         self._runtime: tuple[Any, np.ndarray, np.ndarray] | None = None
+        self._recall: Callable[[str], Embedding] | None = None
 
     def __deepcopy__(self, memo: dict) -> "Embedder":
         return self
@@ -62,7 +65,10 @@ class Embedder(Locked):
             return self._loaded
 
     def read(self, sentences: Sequence[str]) -> list[Embedding]:
-        """Case and punctuation are ignored, and so are the words past the first 80."""
+        """Case and punctuation are ignored, and so are the words past the first 80.
+
+        The latest are kept, since the next question is likely to be on the same documents.
+        """
         from .export import embedding_tables, pieces_session
 
         stop_if_abandoned()
@@ -70,8 +76,13 @@ class Embedder(Locked):
             if self._runtime is None:
                 bert = self.load()[0]
                 self._runtime = pieces_session(bert), *embedding_tables(bert)
+                self._recall = lru_cache(_MOST_KEPT)(self._read)
         with ThreadPoolExecutor(torch.get_num_threads()) as pool:
-            return list(pool.map(self._read, sentences))
+            return list(pool.map(self._embed, sentences))
+
+    def _embed(self, sentence: str) -> Embedding:
+        assert self._recall is not None
+        return (self._recall if len(sentence) <= _LONGEST_KEPT else self._read)(sentence)
 
     def _read(self, sentence: str) -> Embedding:
         assert self._loaded is not None and self._runtime is not None

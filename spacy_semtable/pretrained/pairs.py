@@ -121,7 +121,7 @@ def linear(layer: Any, x: np.ndarray) -> np.ndarray:
 class Ranker(PairModel):
     """A cross-encoder, which says how relevant a text is to a question."""
 
-    setting, _model_class, _most_pieces = "ranker", "AutoModelForSequenceClassification", 160
+    setting, _model_class, _most_pieces = "ranker", "AutoModelForSequenceClassification", 224
 
     def rank(self, question: str, texts: Sequence[str]) -> list[float]:
         """A logit for each text, from about -11 to 11."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 
-from ..document.layout import Key, PassageOffsets
+from ..document.layout import Key, Offsets, PassageOffsets
 from .article import Article
 
 # Without a title, a shorter sentence ("It opened in 1990.") may well be about something else.
@@ -10,9 +10,9 @@ _SELF_CONTAINED = 40
 _OPENING = 3000  # characters, which are enough to tell two passages apart
 
 
-def identity(text: str, place: PassageOffsets, index: int) -> Hashable:
+def identity(text: str, place: PassageOffsets, at: Offsets) -> Hashable:
     """Equal for two sentences that say the same of the same thing."""
-    sentence = text[slice(*place.sentences[index])]
+    sentence = text[slice(*at)]
     if place.title is None and not place.headings and len(sentence) < _SELF_CONTAINED:
         return sentence, text[place.start : min(place.end, place.start + _OPENING)]
     return sentence, place.title, *(place.headings or ())
@@ -23,8 +23,9 @@ def drop_copies(article: Article) -> dict[Key, Key]:
     firsts: dict[Hashable, Key] = {}
     copies, kept = {}, []
     for sentence in article.sentences:
-        key = p, i = sentence.passage, sentence.index
-        first = firsts.setdefault(identity(article.text, article.layout.passages[p], i), key)
+        key = p, _ = sentence.passage, sentence.index
+        said = identity(article.text, article.layout.passages[p], sentence.offsets)
+        first = firsts.setdefault(said, key)
         if first[0] == p:
             kept.append(sentence)
         else:

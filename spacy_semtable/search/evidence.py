@@ -9,7 +9,7 @@ from ..document.sections import Section
 from ..document.structure import Structure
 from ..pretrained.embedder import Embedder, Embedding
 from ..text.tidy import Tidy
-from ..text.words import find_terms
+from ..text.words import find_terms, find_words
 from .article import Sentence
 from .keywords import Keywords
 from .lexical.query import Query
@@ -84,7 +84,7 @@ class Sources:
         return spell_out(self._structure, sorted(every), LONGEST).text
 
     def _query(self, text: str) -> tuple[Query, Keywords, list[Section]]:
-        query = Query(text, 0, len(text), shipped_lexicon())
+        query = Query(find_words(text, 0, len(text)), shipped_lexicon())
         keywords = Keywords(list(self._terms.values()), query)
         return query, keywords, sorted(self._terms, key=lambda s: -keywords.scores[s])[:_WEIGHED]
 

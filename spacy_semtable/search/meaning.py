@@ -1,7 +1,4 @@
-"""Finds the sentences closest in meaning to a question, among any number of them.
-
-Static word vectors weigh every sentence, and the encoder reads the best of those.
-"""
+"""Weighs any number of sentences against a question, by static word vectors."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -24,6 +21,27 @@ class Located(NamedTuple):
     offsets: Offsets
 
 
+def weigh_by_words(
+    sections: Sequence[SectionTerms], structure: Structure, query: Query, lexicon: Lexicon
+) -> np.ndarray:
+    """(sentences, 3): how much of the question each has alone, with its title, and in its section.
+
+    A word counts by how close the nearest one is. A row has its columns' words too.
+    """
+    # Row 0 opens each group of words, so that none is empty.
+    sentences = [[0, *keys] for terms in sections for keys in terms.sentences]
+    keys_of = cache(lambda at: [term.key for term in find_terms(structure.text, *at) if term.key])
+    places = (at for terms in sections for at in terms.filled)
+    for keys, at in zip(sentences, places, strict=True):
+        keys += (key for line in structure.header(at) for key in keys_of(line))
+    titles = [[0, *terms.title] for terms in sections]
+    sizes = [len(terms.filled) for terms in sections]
+    own, titled = (_closeness(groups, query, lexicon) for groups in (sentences, titles))
+    around = np.maximum(np.maximum.reduceat(own, np.cumsum([0, *sizes[:-1]])), titled)
+    each = own, np.maximum(own, np.repeat(titled, sizes, 0)), np.repeat(around, sizes, 0)
+    return np.stack([(close * query.share).sum(1) for close in each], 1)
+
+
 def closest_by_words(
     sections: Sequence[SectionTerms],
     structure: Structure,
@@ -31,22 +49,9 @@ def closest_by_words(
     lexicon: Lexicon,
     count: int,
 ) -> list[Located]:
-    """The best sentences, in an order that does not depend on that of the passages.
-
-    A row has its columns' words too.
-    """
+    """The best sentences, in an order that does not depend on that of the passages."""
     found = [Located(terms, offsets) for terms in sections for offsets in terms.filled]
-    # Row 0 opens each group of words, so that none is empty.
-    sentences = [[0, *keys] for terms in sections for keys in terms.sentences]
-    keys_of = cache(lambda at: [term.key for term in find_terms(structure.text, *at) if term.key])
-    for keys, (_, at) in zip(sentences, found, strict=True):
-        keys += (key for line in structure.header(at) for key in keys_of(line))
-    titles = [[0, *terms.title] for terms in sections]
-    sizes = [len(terms.filled) for terms in sections]
-    own, titled = (_closeness(groups, query, lexicon) for groups in (sentences, titles))
-    around = np.maximum(np.maximum.reduceat(own, np.cumsum([0, *sizes[:-1]])), titled)
-    both = np.maximum(own, np.repeat(titled, sizes, 0)) + own + np.repeat(around, sizes, 0)
-    scores = (both * query.share).sum(1).round(4).tolist()
+    scores = weigh_by_words(sections, structure, query, lexicon).sum(1).round(4).tolist()
 
     def rank(i: int) -> tuple[float, str, str]:
         terms, offsets = found[i]

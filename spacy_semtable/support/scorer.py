@@ -48,7 +48,8 @@ def sentence_namer(text: str, layout: Layout, by_title: bool) -> Callable[[Key],
             return layout.passages[p].title, i
         if not in_range(layout, key):
             return key
-        return firsts.setdefault(identity(text, layout.passages[p], i), key)
+        place = layout.passages[p]
+        return firsts.setdefault(identity(text, place, place.sentences[i]), key)
 
     return name
 

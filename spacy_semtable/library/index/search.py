@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from ...search.lexicon import shipped_lexicon
-from ...text.words import find_terms
+from ...search.restating import restate
+from ...text.words import find_terms, term
 from .contents import read_passages, read_vectors
 from .vectors import closeness, embed
 from .words import words_in
@@ -18,6 +19,9 @@ _MEANING_WEIGHT = 15  # of a cosine, beside BM25
 # Scoring a word costs time for each passage that has it, and the commonest words say least.
 _MOST_POSTINGS, _MOST_WORDS = 30_000, 32
 _FOLLOWED, _NAMES, _OF_EACH_NAME = 3, 12, 3
+_DEFINING, _LONGEST_ACRONYM = 20, 7  # passages that may define one, and its letters
+_OFTEN = 20  # passages with a word, past which spellings are not told apart
+_MATCHING = "SELECT rowid FROM words WHERE words MATCH ?"
 
 
 def _among(
@@ -66,11 +70,8 @@ def named_by(db: sqlite3.Connection, best: Sequence[int], allowed: Set[int] | No
     names.sort(
         key=lambda name: -sum(shipped_lexicon().rarity(term.key) for term in find_terms(name))
     )
-    query, phrases = (
-        "SELECT rowid FROM words WHERE words MATCH ?",
-        map('title: ^"{}"'.format, names),
-    )
-    found = (_among(db, query, each, _OF_EACH_NAME, allowed) for each in islice(phrases, _NAMES))
+    phrases = map('title: ^"{}"'.format, names[:_NAMES])
+    found = (_among(db, _MATCHING, each, _OF_EACH_NAME, allowed) for each in phrases)
     return [id_ for rows in found for (id_,) in rows]
 
 
@@ -82,7 +83,8 @@ class Searcher:
 
     def best(
         self, db: sqlite3.Connection, question: str, count: int, allowed: Set[int] | None
-    ) -> list[int]:
+    ) -> dict[int, float]:
+        """The passages' ids with their scores, the best first."""
         (changed,) = db.execute("SELECT changed FROM state").fetchone()
         if (held := self._held) is None or held[0] != changed:
             held = self._held = changed, *read_vectors(db)
@@ -96,4 +98,24 @@ class Searcher:
         )
         scores[np.searchsorted(ids, list(matched)).clip(max=len(ids) - 1)] += list(matched.values())
         top = np.argpartition(-scores, count)[:count] if count < len(ids) else np.arange(len(ids))
-        return ids[top[np.lexsort((top, -scores[top]))]].tolist()
+        top = top[np.lexsort((top, -scores[top]))]
+        return dict(zip(ids[top].tolist(), scores[top].astype("float64").round(3).tolist(), strict=True))
+
+    def best_as_meant(
+        self, db: sqlite3.Connection, question: str, count: int, allowed: Set[int] | None
+    ) -> tuple[str, dict[int, float]]:
+        """The question in the documents' own spelling, and `best` for that."""
+        found = self.best(db, question, max(count, _DEFINING), allowed)
+        # An acronym is defined where it is first used, which may be far from the answer.
+        short = [t.stem for t in find_terms(question) if t.key and len(t.plain) <= _LONGEST_ACRONYM]
+        firsts = (_among(db, _MATCHING, f'"{s}"', _OF_EACH_NAME, allowed) for s in short[:_NAMES])
+        ids = {*islice(found, _DEFINING), *(id_ for rows in firsts for (id_,) in rows)}
+        texts = (f"{each.title}\n{each.text}" for _, each in read_passages(db, sorted(ids)))
+
+        def occurs(words: Sequence[str]) -> int:
+            stems = " ".join(term.__wrapped__(word).stem for word in words)
+            return len(_among(db, _MATCHING, f'"{stems}"', _OFTEN, allowed))
+
+        if (meant := restate(question, 0, len(question), occurs, texts).text) != question:
+            found = self.best(db, meant, count, allowed)
+        return meant, dict(islice(found.items(), count))

@@ -25,6 +25,7 @@ from ...search.question import QuestionContext
 from ...tables.cells import RoleTables
 from ...tables.lexical import LEXICAL
 from ...tables.lexical.context import SentenceContext
+from ...text.words import find_words
 from ..base import AddFrames, GoldQuestion, Part, Prepared, Question, ShortlistSize
 from ..role_model import RoleInputs, RoleModel
 
@@ -43,7 +44,7 @@ class LexicalModel(RoleModel):
         return {"encoder": self.public.embedder} if self.settings["senses"] else {}
 
     def _read(self, text: str, layout: Layout) -> tuple[Query, list[SectionTerms]]:
-        query = Query(text, layout.question[0][0], layout.question[-1][1], self.lexicon)
+        query = Query(find_words(text, layout.question[0][0], layout.question[-1][1]), self.lexicon)
         sections = find_sections(Structure.of(text, layout), layout)
         return query, [SectionTerms(text, s, layout.passages[s.passage]) for s in sections]
 

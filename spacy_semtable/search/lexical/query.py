@@ -1,10 +1,11 @@
 """What a question's words weigh, and what kind of answer it asks for."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
-from ...text.words import Word, find_words
+from ...text.words import Word
 from ..lexicon import Lexicon
 
 WH_WORDS = frozenset("who whom whose what which when where why how".split())
@@ -33,8 +34,7 @@ _HOLLOW = frozenset("name type kind sort many much other one".split())
 class Query:
     """A question's distinct content words. Nothing here depends on its case or punctuation."""
 
-    def __init__(self, text: str, start: int, end: int, lexicon: Lexicon) -> None:
-        every = find_words(text, start, end)
+    def __init__(self, every: Sequence[Word], lexicon: Lexicon) -> None:
         self.length = len(every)
         self.index: dict[int, int] = {}
         self.words: list[Word] = []

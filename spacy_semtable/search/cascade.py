@@ -1,0 +1,59 @@
+"""The learnt part of the search: after each step, a small network gives each sentence a chance."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from .clues import CLUES, all_clues, own_clues
+from .field import Field
+from .scope import document_of
+from .steps import STEPS, Models, Step, best_of_sections, likeliest
+
+_HIDDEN = 24
+
+
+class Weigher(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.hidden, self.out = nn.Linear(len(CLUES), _HIDDEN), nn.Linear(_HIDDEN, 1, bias=False)
+        self.direct = nn.Linear(len(CLUES), 1, bias=False)
+
+    def forward(self, clues: Tensor) -> Tensor:
+        return (self.direct(clues) + self.out(F.silu(self.hidden(clues))))[..., 0]
+
+    @torch.no_grad()
+    def chances(self, field: Field, own: np.ndarray) -> np.ndarray:
+        """They add up to 1, and to more where each of two named documents gets its part."""
+        logits = self(torch.as_tensor(all_clues(field, own), device=self.out.weight.device))
+        found = logits.double().round(decimals=4).softmax(0).cpu().numpy()
+        for document in field.scope.named if len(field.scope.named) > 1 else ():
+            within = found * [document_of(each.terms.place) == document for each in field.entries]
+            found = np.maximum(found, within / max(1e-300, within.sum()) / 6)
+        return found
+
+
+def take_step(step: Step, field: Field, chances: np.ndarray, models: Models) -> None:
+    chances = best_of_sections(field, chances) if step.by_section else chances
+    step.measure(field, likeliest(chances, step.enough, step.most), models)
+
+
+class Cascade(nn.Module):
+    """There is a weigher before each step, and one after the last."""
+
+    def __init__(self, steps: Sequence[Step] = STEPS) -> None:
+        super().__init__()
+        self.steps, self.weighers = steps, nn.ModuleList(Weigher() for _ in range(len(steps) + 1))
+        self.requires_grad_(False)
+
+    def run(self, field: Field, models: Models) -> np.ndarray:
+        """Each entry's chance of being a fact, if any is."""
+        if not field.entries:
+            return np.zeros(0)
+        own = own_clues(field)
+        *before, last = self.weighers
+        for step, weigher in zip(self.steps, before, strict=True):
+            take_step(step, field, weigher.chances(field, own), models)
+        return last.chances(field, own)

@@ -1,0 +1,107 @@
+"""The search's costly steps. Each runs a public model on what is still likely, best first."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..document.context import own_words, path_of, spell_out
+from ..pretrained.embedder import Embedder
+from ..pretrained.pairs import Ranker
+from .field import LONGEST, Entry, Field
+
+_TITLE_WEIGHT = 0.5  # in closeness, beside the sentence's own vector
+_LONGEST_ROW, _WINDOW = 400, 700  # characters
+
+
+class Models(NamedTuple):
+    embedder: Embedder | None
+    ranker: Ranker
+
+
+class Step(NamedTuple):
+    """It takes the likeliest until they hold `enough` of the chance, and `most` at most."""
+
+    name: str
+    measure: Callable[[Field, Sequence[int], Models], None]
+    enough: float
+    most: int
+    by_section: bool = False
+
+
+def likeliest(chances: np.ndarray, enough: float, most: int) -> list[int]:
+    order = np.argsort(-chances, kind="stable")[:most]
+    return order[: 1 + np.searchsorted(chances[order].cumsum(), enough * chances.sum())].tolist()
+
+
+def best_of_sections(field: Field, chances: np.ndarray) -> np.ndarray:
+    """Each section's whole chance, given to its likeliest entry."""
+    order = np.argsort(-chances, kind="stable")
+    sections, firsts = np.unique(field.sections[order], return_index=True)
+    summed = np.zeros(len(chances))
+    summed[order[firsts]] = np.bincount(field.sections, chances)[sections]
+    return summed
+
+
+def _embed(field: Field, rows: Sequence[int], models: Models) -> None:
+    """A title counts too, since manuals name their subject once. A clear pair needs no encoder."""
+    if models.embedder is None or field.paired:
+        return
+    structure, entries = field.structure, [field.entries[row] for row in rows]
+    texts = [
+        own_words(structure, each.at, _LONGEST_ROW).text
+        if structure.header(each.at)
+        else field.text[slice(*each.at)]
+        for each in entries
+    ]
+    titles = [path_of(structure, each.at) for each in entries]
+    distinct = list(dict.fromkeys([field.restated.text, *texts, *filter(None, titles)]))
+    read = dict(zip(distinct, models.embedder.read(distinct), strict=True))
+    asked = read[field.restated.text]
+    words = asked.words[field.query.places]
+    for row, text, title in zip(rows, texts, titles, strict=True):
+        both = read[text].whole + (_TITLE_WEIGHT * read[title].whole if title else 0)
+        field.closeness[row] = both @ asked.whole / max(1e-9, float(np.linalg.norm(both)))
+        field.echo[row] = (words @ read[text].words.T).max(1, initial=0) @ field.query.share
+
+
+def _ranked(field: Field, texts: Iterable[str], ranker: Ranker) -> list[float]:
+    new = [text for text in dict.fromkeys(texts := list(texts)) if text not in field.ranks]
+    field.ranks.update(zip(new, ranker.rank(field.question, new), strict=True))
+    return [field.ranks[text] for text in texts]
+
+
+def _window(field: Field, entry: Entry) -> list[int]:
+    """The sentences around one, as far as they fit. A row's cells come with their names."""
+    filled, size, taken = entry.terms.filled, 0, list[int]()
+    for i in sorted(range(len(filled)), key=lambda i: (abs(i - entry.index), i)):
+        if field.structure.kind(filled[i]) not in ("rule", "header") or i == entry.index:
+            size += len(own_words(field.structure, filled[i], LONGEST).text)
+            if taken and size > _WINDOW:
+                break
+            taken.append(i)
+    return sorted(taken)
+
+
+def _rank_passages(field: Field, rows: Sequence[int], models: Models) -> None:
+    entries = [field.entries[row] for row in rows]
+    windows = [[each.terms.filled[i] for i in _window(field, each)] for each in entries]
+    texts = (spell_out(field.structure, window, LONGEST, ": ").text for window in windows)
+    for row, window, value in zip(rows, windows, _ranked(field, texts, models.ranker), strict=True):
+        for other in np.flatnonzero(field.sections == field.sections[row]):
+            field.in_passage[other] = value
+            field.in_window[other] = field.entries[other].at in window
+
+
+def _rank_sentences(field: Field, rows: Sequence[int], models: Models) -> None:
+    """One that follows a question or a heading is ranked with that, which may be what matches."""
+    rows = list(dict.fromkeys([*rows, *(lead for lead in field.leads[rows] if lead >= 0)]))
+    texts = (spell_out(field.structure, [field.entries[r].at], LONGEST, ": ").text for r in rows)
+    field.relevance[rows] = _ranked(field, texts, models.ranker)
+
+
+STEPS = (
+    Step("meaning", _embed, 0.99, 48),
+    Step("passages", _rank_passages, 0.97, 12, by_section=True),
+    Step("sentences", _rank_sentences, 0.95, 10),
+)
