@@ -46,12 +46,12 @@ def ask(
         top_k=top_k,
         min_facts=min_facts,
     )
-    doc = open_library(files, Engine(settings), cache, no_cache).ask(
-        question, within=within or None
-    )
+    library = open_library(files, Engine(settings), cache, no_cache)
+    doc = library.ask(question, within=within or None)
+    searched = None if within else library.files
     if as_json:
         print(json.dumps({"question": question, **answer_record(doc)}))
     else:
-        print_facts(doc, Console())
+        print_facts(doc, Console(), searched)
     if html is not None:
-        write_page(html, render(doc))
+        write_page(html, render(doc, _files=searched))

@@ -20,7 +20,7 @@ GoldOnly = Annotated[
     bool, typer.Option("--gold-only", help="Keep only the passages that hold a gold fact.")
 ]
 Threshold = Annotated[float | None, typer.Option(min=0, max=1, help="The least score of a fact.")]
-TopK = Annotated[int | None, typer.Option(min=0, help="The most facts for a question.")]
+TopK = Annotated[int | None, typer.Option(min=0, help="The most facts, with the possible ones.")]
 MinFacts = Annotated[int | None, typer.Option(min=0, help="The fewest facts for a question.")]
 Output = Annotated[
     Path | None, typer.Option("--output", "-o", help="The file to write, in place of stdout.")

@@ -1,7 +1,7 @@
 """`render`: a processed Doc as one self-contained HTML page."""
 
 import html
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +12,7 @@ from ..text.printable import printable
 from .citations import cite
 from .heatmaps import reason_words
 from .labels import hidden_offsets, phrase, role_family, unmarked
-from .misses import shortcomings
+from .outcomes import shortcomings
 from .view import make_view
 
 if TYPE_CHECKING:
@@ -32,14 +32,14 @@ class Page(str):
         return f"<HTML page of {len(self):,} characters>"
 
 
-def render(doc: Doc) -> Page:
+def render(doc: Doc, _files: Collection[str] | None = None) -> Page:
     """A Doc's facts, reasons and role tables as a page, to show in a notebook or to save.
 
     Of a claim Doc, the page has its text with verdicts and citations.
     """
     if is_claim_doc(doc):
         return fill_template("check.html", citations=cite(doc))
-    return fill_template("question.html", view=make_view(doc))
+    return fill_template("question.html", view=make_view(doc, files=_files))
 
 
 def fill_template(name: str, **values: Any) -> Page:

@@ -5,9 +5,9 @@ from typing import Any
 
 from spacy.tokens import Doc
 
-from ..support.facts import Fact, answer_text
+from ..support.facts import Fact, answer_text, explain
+from .cells import answer_cell
 from .labels import PLACE_KEYS
-from .misses import closest_miss
 
 
 def fact_record(fact: Fact, reasons: bool = True) -> dict[str, Any]:
@@ -17,9 +17,22 @@ def fact_record(fact: Fact, reasons: bool = True) -> dict[str, Any]:
     return place | fact.to_dict(reasons)
 
 
+def cell_record(doc: Doc) -> dict[str, str | None] | None:
+    return None if (cell := answer_cell(doc)) is None else cell._asdict()
+
+
 def answer_record(doc: Doc) -> dict[str, Any]:
-    found = {"answer": answer_text(doc), "facts": list(map(fact_record, doc._.supporting_facts))}
-    return found if (miss := closest_miss(doc)) is None else found | {"closest": fact_record(miss)}
+    found: dict[str, Any] = {
+        "answer": answer_text(doc),
+        "answer_cell": cell_record(doc),
+        "facts": list(map(fact_record, doc._.supporting_facts)),
+        "possible": list(map(fact_record, doc._.possible_facts)),
+    }
+    scores = doc._.sentence_scores
+    scored = {(p, i): score for p, own in enumerate(scores) for i, score in enumerate(own) if score}
+    if scored and not found["facts"]:
+        found["closest"] = fact_record(explain(doc, *max(scored, key=scored.__getitem__)))
+    return found
 
 
 def claims_record(doc: Doc) -> dict[str, Any]:

@@ -1,38 +1,67 @@
-"""Prints a Doc's answer, and its facts with their places, roles and top reasons."""
+"""Prints a Doc's outcome: its answer, its facts with roles and reasons, and its possible facts."""
+
+from collections.abc import Collection
 
 from rich.console import Console
 from rich.text import Text
 from spacy.tokens import Doc, Span
 
-from ..document.layout import read_layout, span_at
+from ..document.layout import Layout, read_layout, span_at
 from ..document.structure import Structure
 from ..srl.frames import Frame
 from ..srl.records import ROW
 from ..support.facts import Fact, Reason
 from ..text.printable import printable
+from .cells import answer_cell
 from .chain import find_chain, with_companions
 from .labels import location, role_family
-from .misses import closest_miss, shortcomings
+from .outcomes import Outcome, by_passage, find_outcome, shortcomings
 
 _REASONS, _TELLING = 3, 0.2
 _COLOURS = {"v": "magenta", "arg0": "blue", "arg1": "green", "arg2": "cyan", "argm": "yellow"}
 
 
-def print_facts(doc: Doc, console: Console) -> None:
-    layout, text, facts = read_layout(doc), doc.text, doc._.supporting_facts
+def print_facts(doc: Doc, console: Console, files: Collection[str] | None = None) -> None:
+    """`files` are those that were searched."""
+    layout, outcome = read_layout(doc), find_outcome(doc, files)
     assert layout is not None
-    if not facts:
-        why = "" if any(doc._.sentence_scores) else " There is no text."
-        console.print(Text(f"Nothing here supports an answer.{why}"), soft_wrap=True)
-    if (miss := closest_miss(doc)) is not None:
-        near = printable(location(miss, text, layout.passages[miss.passage_index]))
-        heading = Text.assemble("\nClosest: ", (near, "bold"), (f"  score {miss.score:.2f}", "dim"))
-        console.print(heading, soft_wrap=True)
-        _hang(console, Text("  "), Text(printable(miss.text)))
-        _print_reasons(console, shortcomings(miss))
+    if outcome.facts:
+        _print_answer(doc, console)
+        _print_sure(doc, layout, outcome.facts, console)
+    if outcome.possible:
+        _print_possible(doc, layout, outcome, console)
+    if outcome.kind == "nothing":
+        console.print(Text(outcome.line, "bold"), soft_wrap=True)
+
+
+def _print_answer(doc: Doc, console: Console) -> None:
     if (answer := doc._.answer) is not None:
         _hang(console, Text("Answer: "), Text(printable(" ".join(answer.text.split())), "bold"))
+        if (cell := answer_cell(doc)) is not None:
+            _hang(console, Text(" " * len("Answer: ")), Text(printable(str(cell))))
         console.print()
+
+
+def _print_possible(doc: Doc, layout: Layout, outcome: Outcome, console: Console) -> None:
+    """Without roles or colours, so that none can be taken for a fact."""
+    lesser, text = outcome.kind == "sure", doc.text
+    structure = Structure.of(text, layout)
+    line = Text("\n" * lesser + outcome.line, "yellow" if lesser else "bold yellow")
+    console.print(line, soft_wrap=True)
+    for number, (best, facts) in enumerate(by_passage(outcome.possible).items()):
+        where = location(best, text, place := layout.passages[best.passage_index])
+        about = printable(f"? {where}  score {best.score:.2f}  {' > '.join(best.headings)}")
+        console.print(Text(f"\n{about.rstrip()}", "dim"), soft_wrap=True)
+        for fact in facts:
+            code = structure.kind(place.sentences[fact.sentence_index]) == "code"
+            for said in fact.text.splitlines() if code else [fact.text]:
+                _hang(console, Text("  "), Text(printable(said), "dim" * lesser))
+        if not (lesser or number):
+            _print_reasons(console, shortcomings(best))
+
+
+def _print_sure(doc: Doc, layout: Layout, facts: list[Fact], console: Console) -> None:
+    text = doc.text
     question = span_at(doc, layout.question[0][0], layout.question[-1][1])
     structure = Structure.of(text, layout)
     groups = with_companions(facts)

@@ -1,6 +1,6 @@
 """Chooses what a page shows of a processed Doc, so that its size has a bound."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 from spacy.tokens import Doc, Span
@@ -9,10 +9,11 @@ from ..document.layout import Key, Layout, read_layout, span_at
 from ..srl.frames import Frame
 from ..support.facts import Fact, make_facts, read_keys, threshold_of
 from ..support.scorer import sentence_namer
+from .cells import Cell, answer_cell
 from .chain import Link, find_chain
 from .heatmaps import HeatMap, HeatMaps
 from .labels import location
-from .misses import closest_miss
+from .outcomes import Outcome, by_passage, find_outcome
 
 _PASSAGES, _EXPLAINED, _TABULATED = 50, 150, 50
 
@@ -25,6 +26,7 @@ class SentenceView:
     chosen: bool
     scored: bool
     mark: str  # beside gold facts: "right", "wrong", "missed" or ""
+    possible: bool = False
     explained: bool = True
     frames: list[Frame] = field(default_factory=list)
     tables: tuple[list[HeatMap], list[HeatMap]] | None = None  # the rich ones, and the paper's
@@ -43,7 +45,9 @@ class PassageView:
 
     @property
     def dropped(self) -> bool:
-        return not any(each.scored or each.chosen or each.mark for each in self.sentences)
+        return not any(
+            each.scored or each.chosen or each.mark or each.possible for each in self.sentences
+        )
 
 
 @dataclass
@@ -57,12 +61,19 @@ class View:
     omitted: int  # passages
     first: SentenceView | None  # the sentence that is open at first
     answer: Span | None
-    miss: Fact | None  # the closest sentence, where there are no facts
+    cell: Cell | None
+    outcome: Outcome
+    possible: list[list[SentenceView]]  # those of each passage, the best passage first
     threshold: float | None
 
 
-def make_view(doc: Doc, gold: frozenset[Key] | None = None) -> View:
-    """With `gold`, mistakes are marked, and only the marked sentences get their tables."""
+def make_view(
+    doc: Doc, gold: frozenset[Key] | None = None, files: Collection[str] | None = None
+) -> View:
+    """With `gold`, mistakes are marked, and only the marked sentences get their tables.
+
+    `files` are those that were searched.
+    """
     layout, chosen = read_layout(doc), read_keys(doc)
     if layout is None or chosen is None or (layout.passages and not doc._.sentence_scores):
         raise ValueError("This Doc has no scores. Run semtable_support on a question Doc first.")
@@ -78,6 +89,9 @@ def make_view(doc: Doc, gold: frozenset[Key] | None = None) -> View:
         key: SentenceView(fact, at, where, key in chosen, key in tables, marks.get(key, ""))
         for key, fact, at, where in _placed(doc, text, layout)
     }
+    outcome = find_outcome(doc, files)
+    for fact in outcome.possible:
+        sentences[fact._key].possible = True
     ranked = sorted(sentences.values(), key=_interest, reverse=True)
     order = list(dict.fromkeys(each.key[0] for each in ranked))
     passages, at = {}, len(text)
@@ -97,9 +111,14 @@ def make_view(doc: Doc, gold: frozenset[Key] | None = None) -> View:
     chain = [(link, sentences[link.fact.passage_index, link.fact.sentence_index]) for link in links]
     errors = [each for each in ranked if each.mark in ("wrong", "missed")]
     first = next(iter(errors or [each for _, each in chain] or ranked), None)
+    groups = (
+        own for best, own in by_passage(outcome.possible).items() if best.passage_index in passages
+    )
+    possible = [[sentences[fact._key] for fact in own] for own in groups]
     return View(
         text[start:end], start, _frames(question), chain, len(chosen), list(passages.values()),
-        len(order) - len(passages), first, doc._.answer, closest_miss(doc), threshold_of(doc),
+        len(order) - len(passages), first, doc._.answer, answer_cell(doc), outcome, possible,
+        threshold_of(doc),
     )  # fmt: skip
 
 
@@ -115,7 +134,7 @@ def _placed(doc: Doc, text: str, layout: Layout) -> Iterator[tuple[Key, Fact, in
 def _interest(sentence: SentenceView) -> tuple[float, ...]:
     """The one reason of a sentence that was not scored weighs its passage's chance."""
     chance = 0.0 if sentence.scored else sum(reason.weight for reason in sentence.fact.reasons)
-    return bool(sentence.mark), sentence.chosen, sentence.fact.score, chance
+    return bool(sentence.mark), sentence.chosen, sentence.possible, sentence.fact.score, chance
 
 
 def _frames(span: Span) -> list[Frame]:

@@ -4,12 +4,15 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import groupby
 from pathlib import PureWindowsPath
 from typing import Any
 
+from ..document.layout import read_layout
+from ..document.structure import Outline
+from ..document.tokens import text_of
 from ..engine import Engine, Settings, selection_of
-from ..support.facts import Fact
+from ._excerpt import excerpt
 
 FACTS_KEY, ANSWER_KEY = "supporting_facts", "supporting_answer"
 _PATH_KEYS = ("file_path", "source")
@@ -26,6 +29,7 @@ def needs_extra(extra: str, what: str = "adapter") -> Iterator[None]:
 
 
 class AdapterSettings(Settings):
+    possible: bool = True
     reasons: bool = True
     title_keys: list[str] = list(TITLE_KEYS)
 
@@ -57,13 +61,17 @@ def prune(
     ]
     # Adapters hold no pipeline, so they are cheap to build for each request and to pickle.
     doc = Engine.shared(settings).ask(question, passages, **selection)
-    pruned, answer = [], doc._.answer
-    for index, group in groupby(doc._.supporting_facts, lambda fact: fact.passage_index):
-        facts = list(group)
-        records = [fact.to_dict(settings.reasons) for fact in facts]
+    pruned, answer, layout, whole = [], doc._.answer, read_layout(doc), text_of(doc)
+    assert layout is not None
+    sure = {fact._key: fact for fact in doc._.supporting_facts}
+    kept = sure | {fact._key: fact for fact in (doc._.possible_facts if settings.possible else ())}
+    for index, keys in groupby(sorted(kept), lambda key: key[0]):
+        facts = [kept[key] for key in keys]
+        records = [fact.to_dict(settings.reasons) | {"sure": fact._key in sure} for fact in facts]
         for record in records:
             del record["id"], record["meta"]
-        text = _join(texts[index], facts)
+        outline = Outline(whole, layout.passages[index])
+        text = excerpt(outline, (fact.sentence_index for fact in facts))
         own = {key: value for key, value in metadata[index].items() if key != ANSWER_KEY}
         if answer is not None and any(answer[0] in fact.span for fact in facts):
             own[ANSWER_KEY] = answer.text
@@ -78,14 +86,3 @@ def _title(metadata: Mapping[str, Any], keys: Sequence[str]) -> str | None:
             # A path's folders are not its topic. A Windows path splits at both kinds of slash.
             return PureWindowsPath(title).name if key in _PATH_KEYS else title
     return None
-
-
-def _join(text: str, facts: Sequence[Fact]) -> str:
-    """Neighbours keep the spaces between them, and lines stay lines, so lists and tables hold."""
-    parts = [facts[0].text]
-    for before, fact in pairwise(facts):
-        gap = text[before.end_char : fact.start_char]
-        if gap.strip():
-            gap = "\n" if "\n" in gap else " "
-        parts += gap, fact.text
-    return "".join(parts)

@@ -20,7 +20,8 @@ __all__ = ["SemtablePruner"]
 class SemtablePruner:
     """Cuts each document down to its facts, and drops those that have none.
 
-    `meta["supporting_facts"]` gives each fact's offsets, score and reasons.
+    `meta["supporting_facts"]` gives each fact's offsets, score and reasons, and whether it is
+    `sure`. With `possible`, the possible facts are kept too.
     """
 
     def __init__(
@@ -36,6 +37,7 @@ class SemtablePruner:
         title_keys: Sequence[str] = TITLE_KEYS,
         reader: str | Path | None = None,
         ranker: str | Path | None = None,
+        possible: bool = True,
     ) -> None:
         self._settings = AdapterSettings(
             model=model,
@@ -46,6 +48,7 @@ class SemtablePruner:
             threshold=threshold,
             top_k=top_k,
             min_facts=min_facts,
+            possible=possible,
             reasons=reasons,
             title_keys=title_keys,  # type: ignore[arg-type]  # list() would split a lone string
         )

@@ -14,8 +14,9 @@ __all__ = ["SemtablePostprocessor"]
 class SemtablePostprocessor(BaseNodePostprocessor, AdapterSettings):
     """Cuts each node down to its facts, and drops those that have none.
 
-    `metadata["supporting_facts"]` gives each fact's offsets, score and reasons. The document that
-    holds the answer has its text in `metadata["supporting_answer"]`.
+    `metadata["supporting_facts"]` gives each fact's offsets, score and reasons, and whether it is
+    `sure`. With `possible`, the possible facts are kept too. The document that holds the answer has
+    its text in `metadata["supporting_answer"]`.
     """
 
     @classmethod

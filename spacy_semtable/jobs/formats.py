@@ -10,7 +10,8 @@ from .worker import Result
 def write_lines(results: Iterable[Result], file: TextIO) -> None:
     for result in results:
         if "facts" in result:
-            line = {"id": result["id"], "answer": result.get("answer"), "facts": result["facts"]}
+            line = {name: result.get(name) for name in ("id", "answer", "answer_cell", "facts")}
+            line["possible"] = result.get("possible", [])  # a resumed job may hold older results
             print(json.dumps(line), file=file, flush=True)
 
 

@@ -10,12 +10,14 @@ from spacy.tokens import Doc
 from spacy.util import minibatch
 
 from ..data.questions import Entry, read_entries
+from ..display.records import cell_record
 from ..engine import Engine, Settings
 from ..support.facts import answer_text
 
 _BATCH = 16
 
-# JSON: `record` (its number), `sum` and `id`, then `answer` and `facts`, or `error` and `input`.
+# JSON: `record` (its number), `sum` and `id`, then `answer`, `answer_cell`, `facts` and `possible`,
+# or else `error` and `input`.
 Result = dict[str, Any]
 
 
@@ -51,11 +53,16 @@ class Worker:
             results.append(result)
         docs = self._engine.answer(doc for doc, _, _ in good)
         for doc, (_, kept, result) in zip(docs, good, strict=True):
-            result["answer"] = answer_text(doc)
-            result["facts"] = [
-                fact.to_dict(self._settings.reasons) | {"passage_index": kept[fact.passage_index]}
-                for fact in doc._.supporting_facts
-            ]
+            result.update(answer=answer_text(doc), answer_cell=cell_record(doc))
+            reasons = self._settings.reasons
+            for name, facts in (
+                ("facts", doc._.supporting_facts),
+                ("possible", doc._.possible_facts),
+            ):
+                result[name] = [
+                    fact.to_dict(reasons) | {"passage_index": kept[fact.passage_index]}
+                    for fact in facts
+                ]
         return results
 
     def _read(self, entry: Entry) -> tuple[str | int, Doc, list[int]]:

@@ -110,6 +110,7 @@ class SupportModel(nn.Module):
     kind: str
     public: PublicModels  # given by the pipe, whose settings say where they are
     needs_frames = True
+    floor: float = 0.02  # the least score of a possible fact
 
     def __init__(self) -> None:
         super().__init__()

@@ -12,9 +12,10 @@ from fastapi.responses import HTMLResponse, JSONResponse
 from spacy.tokens import Doc
 from starlette.exceptions import HTTPException
 
+from ..display.cells import answer_cell
 from ..display.citations import cite
 from ..display.excerpts import find_excerpts
-from ..display.misses import closest_miss
+from ..display.outcomes import find_outcome
 from ..display.page import fill_template
 from ..display.records import answer_record, claims_record
 from ..engine import Engine
@@ -90,8 +91,14 @@ class _Service:
 
     def answer_shown(self, question: str) -> dict[str, Any]:
         doc = self.ask(question)
-        facts = doc._.supporting_facts or list(filter(None, [closest_miss(doc)]))
-        return {"doc": doc, "excerpts": find_excerpts(doc, facts, doc._.answer)}
+        outcome = find_outcome(doc, self._files().files)
+        return {
+            "outcome": outcome,
+            "answer": doc._.answer,
+            "cell": answer_cell(doc),
+            "excerpts": find_excerpts(doc, outcome.facts, doc._.answer),
+            "possible": find_excerpts(doc, outcome.possible),
+        }
 
     def page(self, question: str = "", text: str = "", **shown: Any) -> str:
         skipped = self._library.skipped if self._library else []

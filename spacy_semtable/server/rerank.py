@@ -37,7 +37,7 @@ def results_of(
 ) -> list[dict[str, Any]]:
     """Documents whose scores are equal keep their order."""
     results: list[dict[str, Any]] = [
-        {"index": i, "relevance_score": max(scores, default=0.0), "facts": []}
+        {"index": i, "relevance_score": max(scores, default=0.0), "facts": [], "possible": []}
         for i, scores in enumerate(doc._.sentence_scores)
     ]
     if request.return_documents:
@@ -47,4 +47,6 @@ def results_of(
             )
     for fact in doc._.supporting_facts:
         results[fact.passage_index]["facts"].append(fact_record(fact))
+    for fact in doc._.possible_facts:
+        results[fact.passage_index]["possible"].append(fact_record(fact))
     return sorted(results, key=lambda result: -result["relevance_score"])[: request.top_n]

@@ -49,10 +49,20 @@ class Fact(BaseModel):
     title: str | None
 
 
+class Cell(BaseModel):
+    """Where in its table an answer stands. Each is null if the table does not say."""
+
+    row: str | None
+    column: str | None
+    unit: str | None
+
+
 class AskResponse(BaseModel):
     answer: str | None
+    answer_cell: Cell | None = Field(description="Where the answer is a table's cell.")
     facts: list[Fact]
-    closest: Fact | None = Field(None, description="Where there are no facts.")
+    possible: list[Fact] = Field(description="Less sure, but worth a look. The best come first.")
+    closest: Fact | None = Field(None, description="The best sentence, where there are no facts.")
 
 
 class CheckRequest(_Sourced):
@@ -112,6 +122,7 @@ class RerankResult(BaseModel):
     index: int
     relevance_score: float = Field(description="The score of the document's best sentence.")
     facts: list[Fact]
+    possible: list[Fact] = Field(description="Less sure, but worth a look. The best come first.")
     document: dict[str, Any] | None = None
 
 

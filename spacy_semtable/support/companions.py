@@ -10,11 +10,11 @@ from ..models.base import Prepared
 from ..tables.wording import quoted
 
 _STEP_DOWN = 1e-6  # so that an anchor ranks above its companions
-_FAINT = 0.05  # an anchor with less passes nothing on
+_FAINT = 0.05  # an anchor with less passes nothing on, unless it may be a possible fact
 
 
 def add_companions(
-    prepared: Prepared, scores: list[list[float]], explained: Mapping[str, Any]
+    prepared: Prepared, scores: list[list[float]], explained: Mapping[str, Any], floor: float
 ) -> Mapping[str, Any]:
     """Changes `scores`, and gives the reasons that go with them."""
     raised: list[tuple[Key, Key, str]] = []
@@ -22,7 +22,8 @@ def add_companions(
     for p, anchors, wanted, line in prepared.companions:
         # Only a sentence's own score is passed on, so that one fact cannot pull in a whole page.
         anchor = max(anchors, key=own[p].__getitem__, default=None)
-        if anchor is not None and (score := own[p][anchor] * (1 - _STEP_DOWN)) > _FAINT:
+        if anchor is not None and own[p][anchor] >= min(_FAINT, floor):
+            score = own[p][anchor] * (1 - _STEP_DOWN)
             for i in (i for i in wanted if score > scores[p][i]):
                 scores[p][i] = score
                 raised.append(((p, i), (p, anchor), line))

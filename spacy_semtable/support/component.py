@@ -44,11 +44,12 @@ from ..tables.extension import Tabulated
 from ..text.language import is_foreign
 from . import facts as fact_extensions
 from .attribution import Scored
+from .candidates import find_candidates
 from .companions import add_companions
 from .examples import gold_question
 from .facts import read_keys
 from .framing import supply_frames
-from .selection import Selection
+from .selection import Selection, choose_possible
 
 _QUESTIONS_FOR_SCALES = 500
 _MOST_DOCS = 16
@@ -58,6 +59,7 @@ _MOST_DOCS = 16
     "semtable_support",
     assigns=[
         "doc._.supporting_facts",
+        "doc._.possible_facts",
         "doc._.answer",
         "doc._.sentence_scores",
         "doc._.role_tables",
@@ -196,11 +198,12 @@ class SupportFinder(PartedPipe):
             write_records(doc, article.new_frames, self._labeller.names)
         scores = [[0.0] * len(place.sentences) for place in places]
         explained: Mapping[str, Any] | None = None
+        model, own = self._weights.loaded(), scores
         if scored is not None:
             for sentence, score in zip(article.sentences, scored.scores, strict=True):
-                scores[sentence.passage][sentence.index] = score
-            explained = add_companions(prepared, scores, Lazy(article.rows(), scored.explain))
-        model = self._weights.loaded()
+                own[sentence.passage][sentence.index] = score
+            scores, reasons = [list(each) for each in own], Lazy(article.rows(), scored.explain)
+            explained = add_companions(prepared, scores, reasons, model.floor)
         tables: Tabulated | None = scored.tables if scored else None
         if tables and isinstance(model, RoleModel) and model.needs_frames:
             tables = WithPaperTables(article, tables)
@@ -213,6 +216,8 @@ class SupportFinder(PartedPipe):
         }
         stored = model.threshold.item()
         facts = wanted.pick(ranked, stored)
+        candidates = find_candidates(prepared, own, facts, model.floor)
+        possible = choose_possible(candidates, facts, model.floor, wanted.top_k)
         fact_extensions.write_facts(
             doc,
             facts,
@@ -221,7 +226,7 @@ class SupportFinder(PartedPipe):
             prepared.chances,
             prepared.copies,
             answers=prepared.answers,
-            closest=prepared.closest,
+            possible=sorted(possible, key=lambda key: (-scores[key[0]][key[1]], key)),
             threshold=float(stored if wanted.threshold is None else wanted.threshold),
         )
 

@@ -1,4 +1,4 @@
-"""Facts and their reasons in a Doc: `doc._.supporting_facts`, `sentence_scores` and `answer`."""
+"""What the support pipe leaves in a Doc: facts, possible facts, reasons, scores and the answer."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -24,8 +24,9 @@ from ..document.sections import Section
 from ..document.structure import Structure
 from ..document.tokens import text_of
 from ..pretrained.pairs import Answer
+from .selection import wording
 
-_KEY, _VERSION = "semtable.support", 2  # version 1 has no answers
+_KEY, _VERSION = "semtable.support", 3  # version 1 has no answers, and 2 no possible facts
 _LEAST_CHANCE = 1e-6
 
 
@@ -79,6 +80,10 @@ class Fact:
     span: Span = field(repr=False, compare=False)
     _stored: Mapping[str, Any] = field(repr=False, compare=False)
     _place: PassageOffsets = field(repr=False, compare=False)
+
+    @property
+    def _key(self) -> Key:
+        return self.passage_index, self.sentence_index
 
     @property
     def _explained(self) -> Mapping[str, Any]:
@@ -167,7 +172,7 @@ def write_facts(
     copies: Mapping[Key, Key] | None = None,
     by_title: bool = False,
     answers: Mapping[Key, Answer] | None = None,
-    closest: Key | None = None,
+    possible: Iterable[Key] = (),
     threshold: float | None = None,
 ) -> None:
     """Without `scores`, these are gold facts."""
@@ -179,7 +184,7 @@ def write_facts(
         "chances": [[*section, chance] for section, chance in (chances or {}).items()],
         "copies": {f"{p}:{i}": first for (p, i), first in (copies or {}).items()},
         "by_title": by_title,
-        "closest": closest,
+        "possible": list(possible),
         "threshold": threshold,
         "answers": [[*key, *answer] for key, answer in (answers or {}).items()],
     }
@@ -188,11 +193,6 @@ def write_facts(
 def read_keys(doc: Doc) -> frozenset[Key] | None:
     stored = _stored(doc)
     return None if stored is None else frozenset((p, i) for p, i in stored["facts"])
-
-
-def closest_key(doc: Doc) -> Key | None:
-    key = (_stored(doc) or {}).get("closest")
-    return key and (key[0], key[1])
 
 
 def threshold_of(doc: Doc) -> float | None:
@@ -262,6 +262,13 @@ def _set_facts(doc: Doc, facts: Iterable[Fact | Key]) -> None:
     write_layout(doc, layout)
 
 
+def _get_possible(doc: Doc) -> list[Fact]:
+    """One that a user has since made a supporting fact is left out."""
+    possible = make_facts(doc, ((p, i) for p, i in (_stored(doc) or {}).get("possible", ())))
+    sure = {wording(fact.text) for fact in _get_facts(doc)} if possible else set()
+    return [fact for fact in possible if wording(fact.text) not in sure]
+
+
 def _get_scores(doc: Doc) -> list[list[float]]:
     return [list(scores) for scores in (_stored(doc) or {}).get("scores") or ()]
 
@@ -282,6 +289,8 @@ def register_extensions() -> None:
         Doc.set_extension("answer", getter=_get_answer)
     if not Doc.has_extension("supporting_facts"):
         Doc.set_extension("supporting_facts", getter=_get_facts, setter=_set_facts)
+    if not Doc.has_extension("possible_facts"):
+        Doc.set_extension("possible_facts", getter=_get_possible)
     if not Doc.has_extension("sentence_scores"):
         Doc.set_extension("sentence_scores", getter=_get_scores)
 

@@ -10,7 +10,7 @@ import srsly
 from spacy.tokens import DocBin
 
 from spacy_semtable import explain, make_question_doc, render
-from spacy_semtable.display.misses import closest_miss, shortcomings
+from spacy_semtable.display.outcomes import shortcomings
 
 CASES = {case["id"]: case for case in srsly.read_jsonl(Path(__file__).with_name("evidence.jsonl"))}
 ANSWERS = {"paraphrase": "49 euros", "right-role": "Nadia Roos"}
@@ -125,10 +125,12 @@ def test_reasons_agree_with_their_sign(case, name):
     ("name", "closest", "lack"),
     [("wrong-entity", "1962", "Marren Viaduct"), ("not-stated-role", "sued Eskel", '"Norvik"')],
 )
-def test_silence_says_what_came_closest_and_what_it_lacks(case, name, closest, lack):
-    miss = closest_miss(doc := case(name))
-    assert closest in miss.text and lack in " ".join(map(str, shortcomings(miss)))
-    assert "The closest is" in render(doc)
+def test_a_near_miss_says_what_it_lacks(case, name, closest, lack):
+    doc = case(name)
+    every = [(p, i) for p, own in enumerate(doc._.sentence_scores) for i in range(len(own))]
+    (miss,) = (fact for key in every if closest in (fact := explain(doc, *key)).text)
+    assert lack in " ".join(map(str, shortcomings(miss)))
+    assert ("No sure answer." if doc._.possible_facts else "Nothing on this") in render(doc)
 
 
 @pytest.mark.parametrize("setting", ["reader", "ranker"])

@@ -1,0 +1,62 @@
+"""Which of the three outcomes a Doc has, in the words that every view uses."""
+
+from collections.abc import Collection, Mapping
+from typing import Literal, NamedTuple
+
+from spacy.tokens import Doc
+
+from ..document.layout import read_layout
+from ..support.facts import Fact, Reason
+
+_STDIN = "<stdin>"
+_MOST, _LEAST_WEIGHT = 3, 0.05
+# These say what is wrong with the sentence itself, and not how it compares with others.
+_OWN_FAULTS = ("conflict", "missing", "reader", "relevance")
+
+
+class Outcome(NamedTuple):
+    """`line` stands above the possible facts, or alone where there is nothing."""
+
+    kind: Literal["sure", "unsure", "nothing"]
+    line: str
+    facts: list[Fact]
+    possible: list[Fact]
+
+
+def find_outcome(doc: Doc, files: Collection[str] | None = None) -> Outcome:
+    """`files` are those that were searched. By default, those that the Doc's passages are from."""
+    facts, possible = doc._.supporting_facts, doc._.possible_facts
+    if facts:
+        return Outcome("sure", "Less sure. These may add to it:", facts, possible)
+    if possible:
+        return Outcome("unsure", "No sure answer. These may help:", facts, possible)
+    return Outcome("nothing", _nothing(doc, files), facts, possible)
+
+
+def _nothing(doc: Doc, files: Collection[str] | None) -> str:
+    layout = read_layout(doc)
+    assert layout is not None
+    if files is None:
+        metas = (place.meta for place in layout.passages)
+        named = [meta.get("file") if isinstance(meta, Mapping) else None for meta in metas]
+        files = set(map(str, named)) if all(isinstance(name, str) for name in named) else ()
+    if not any(start < end for place in layout.passages for start, end in place.sentences):
+        return "Nothing on this. There is no text."
+    in_files = bool(files) and _STDIN not in files
+    count, unit = (len(files), "file") if in_files else (len(layout.passages), "passage")
+    return f"Nothing on this in {count:,} {unit}{'s' * (count != 1)}."
+
+
+def by_passage(possible: list[Fact]) -> dict[Fact, list[Fact]]:
+    """The best of each passage, best first, with all of that passage's in reading order."""
+    groups: dict[int, list[Fact]] = {}
+    for fact in possible:
+        groups.setdefault(fact.passage_index, []).append(fact)
+    return {own[0]: sorted(own, key=lambda fact: fact.sentence_index) for own in groups.values()}
+
+
+def shortcomings(fact: Fact) -> list[Reason]:
+    """What keeps a possible fact from being sure."""
+    against = [reason for reason in fact.reasons if reason.weight < -_LEAST_WEIGHT]
+    own = [reason for reason in against if reason.table in _OWN_FAULTS]
+    return sorted(own or against, key=lambda reason: reason.span is reason.matched_span)[:_MOST]
