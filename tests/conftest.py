@@ -9,6 +9,7 @@ import subprocess
 import sys
 import textwrap
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -20,6 +21,8 @@ from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from spacy.strings import hash_string
 
+from spacy_semtable.pretrained.pairs import Answer
+from spacy_semtable.support.component import SupportFinder
 from spacy_semtable.text.words import term
 
 settings.register_profile(
@@ -83,6 +86,36 @@ def fast_nlp(build):
 @pytest.fixture(scope="session")
 def check_nlp(build):
     return build("semtable_check")
+
+
+@pytest.fixture
+def fix_scores(monkeypatch):
+    """Makes every model read all passages, and score a sentence by the phrase that it holds.
+
+    Any other sentence scores 0, and the threshold is 0.5 unless one is set.
+    """
+    prepare, annotate = SupportFinder._prepare, SupportFinder._annotate
+
+    def prepare_all(self, questions):
+        monkeypatch.setattr(self, "_shortlist", None)
+        return prepare(self, questions)
+
+    def fix(scores, answer=None):
+        def annotate_fixed(self, doc, prepared, scored, wanted):
+            own, prepared.answers = [], {}
+            for each in prepared.article.sentences:
+                text = prepared.article.text[slice(*each.offsets)]
+                own.append(next((s for phrase, s in scores.items() if phrase in text), 0.0))
+                if answer and own[-1] and answer in text:
+                    at = each.offsets[0] + text.index(answer)
+                    prepared.answers[each.passage, each.index] = Answer(at, at + len(answer), 1.0)
+            wanted = replace(wanted, threshold=0.5) if wanted.threshold is None else wanted
+            annotate(self, doc, prepared, scored and replace(scored, scores=own), wanted)
+
+        monkeypatch.setattr(SupportFinder, "_prepare", prepare_all)
+        monkeypatch.setattr(SupportFinder, "_annotate", annotate_fixed)
+
+    return fix
 
 
 @pytest.fixture(scope="session")

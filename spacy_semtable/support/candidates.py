@@ -8,7 +8,7 @@ from ..document.groups import Groups
 from ..document.layout import Key
 from ..models.base import Companion, Prepared
 from ..models.reader.companions import find_companions
-from .selection import Candidate, wording
+from .selection import Candidate
 
 
 def find_candidates(
@@ -31,15 +31,19 @@ def find_candidates(
             if ties is needs or (p, i) in anchors:
                 ties[p, i].update((p, j) for j in companion.wanted if j != i)
 
+    def text_at(key: Key) -> str:
+        return article.text[slice(*article.layout.passages[key[0]].sentences[key[1]])]
+
     found: dict[Key, Candidate] = {}
     waiting = list(anchors)
     for key in waiting:
         if key not in found:
             p, i = key
-            text = article.text[slice(*article.layout.passages[p].sentences[i])]
             nearest = sorted(brings[key], key=lambda other: (abs(other[1] - i), other[1] < i))
             needed = sorted(needs[key])
-            found[key] = Candidate(scores[p][i], len(text), needed, nearest, wording(text))
+            # The same item under "You may:" and under "You may not:" is no repeat.
+            wording = tuple(" ".join(map(text_at, [*needed, key])).casefold().split())
+            found[key] = Candidate(scores[p][i], len(text_at(key)), needed, nearest, wording)
             waiting += [*needed, *nearest]
     return found
 

@@ -199,11 +199,12 @@ class SupportFinder(PartedPipe):
         scores = [[0.0] * len(place.sentences) for place in places]
         explained: Mapping[str, Any] | None = None
         model, own = self._weights.loaded(), scores
+        floor = float(model.floor)
         if scored is not None:
             for sentence, score in zip(article.sentences, scored.scores, strict=True):
                 own[sentence.passage][sentence.index] = score
             scores, reasons = [list(each) for each in own], Lazy(article.rows(), scored.explain)
-            explained = add_companions(prepared, scores, reasons, model.floor)
+            explained = add_companions(prepared, scores, reasons, floor)
         tables: Tabulated | None = scored.tables if scored else None
         if tables and isinstance(model, RoleModel) and model.needs_frames:
             tables = WithPaperTables(article, tables)
@@ -216,8 +217,8 @@ class SupportFinder(PartedPipe):
         }
         stored = model.threshold.item()
         facts = wanted.pick(ranked, stored)
-        candidates = find_candidates(prepared, own, facts, model.floor)
-        possible = choose_possible(candidates, facts, model.floor, wanted.top_k)
+        candidates = find_candidates(prepared, own, facts, floor)
+        possible = choose_possible(candidates, facts, floor, wanted.top_k)
         fact_extensions.write_facts(
             doc,
             facts,

@@ -24,9 +24,8 @@ from ..document.sections import Section
 from ..document.structure import Structure
 from ..document.tokens import text_of
 from ..pretrained.pairs import Answer
-from .selection import wording
 
-_KEY, _VERSION = "semtable.support", 3  # version 1 has no answers, and 2 no possible facts
+_KEY, _VERSION = "semtable.support", 3
 _LEAST_CHANCE = 1e-6
 
 
@@ -157,10 +156,15 @@ def _dropped(fact: Fact) -> tuple[str, float]:
 
 
 def _stored(doc: Doc) -> Mapping[str, Any] | None:
-    stored = doc.user_data.get(_KEY)
-    if stored is not None:
-        check_version("a Doc's facts", stored.get("version"), _VERSION)
-    return stored
+    if (stored := doc.user_data.get(_KEY)) is None:
+        return None
+    check_version("a Doc's facts", stored.get("version"), _VERSION)
+    return stored if stored["version"] == _VERSION else _migrated(stored)
+
+
+def _migrated(stored: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Version 1 has no answers and no threshold, and version 2 no possible facts."""
+    return {"answers": [], "threshold": None, "possible": [], **stored, "version": _VERSION}
 
 
 def write_facts(
@@ -264,9 +268,10 @@ def _set_facts(doc: Doc, facts: Iterable[Fact | Key]) -> None:
 
 def _get_possible(doc: Doc) -> list[Fact]:
     """One that a user has since made a supporting fact is left out."""
-    possible = make_facts(doc, ((p, i) for p, i in (_stored(doc) or {}).get("possible", ())))
-    sure = {wording(fact.text) for fact in _get_facts(doc)} if possible else set()
-    return [fact for fact in possible if wording(fact.text) not in sure]
+    if (stored := _stored(doc)) is None:
+        return []
+    sure = read_keys(doc) or ()
+    return make_facts(doc, ((p, i) for p, i in stored["possible"] if (p, i) not in sure))
 
 
 def _get_scores(doc: Doc) -> list[list[float]]:

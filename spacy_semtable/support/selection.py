@@ -47,10 +47,6 @@ class Candidate(NamedTuple):
     wording: Hashable = None  # equal for sentences that repeat each other; None if it repeats none
 
 
-def wording(text: str) -> str:
-    return " ".join(text.casefold().split())
-
-
 def choose_possible(
     candidates: Mapping[Key, Candidate],
     facts: Collection[Key],
@@ -63,7 +59,8 @@ def choose_possible(
     `candidates` holds the facts too, and all that any candidate needs or brings. Those that score
     at least `floor` are taken best first, each with what it needs, or are passed over if that does
     not fit. What one brings waits for the next candidate and then gets a share of the budget, and
-    the remainder gets what is left at the end. `top_k` and `budget` count the facts too.
+    the remainder gets what is left at the end. `top_k` and `budget` count the facts too. Where
+    there is no fact, the best candidate is taken however long it is.
     """
     taken = dict.fromkeys(facts)
     most = len(candidates) if top_k is None else top_k
@@ -71,14 +68,14 @@ def choose_possible(
     sure = {candidates[key].wording for key in taken} - {None}
 
     def missing(key: Key) -> list[Key]:
-        """It and all that it needs, less what is there already."""
+        """It and all that it needs. Another table's header does not stand in for its own."""
         wanted = [key]
         for each in wanted:
             wanted += [other for other in candidates[each].needs if other not in wanted]
-        return [k for k in wanted if k not in taken and candidates[k].wording not in sure]
+        return [k for k in wanted if k not in taken]
 
     def take(key: Key, limit: float) -> int:
-        """Gives the characters that it took. The very first is taken whatever its size."""
+        """Gives the number of characters that it took."""
         nonlocal room
         if key not in taken and candidates[key].wording in sure:
             return 0
