@@ -39,5 +39,7 @@ def passages():
 
 
 @pytest.fixture
-def facts():
+def facts(fix_scores):
+    """The only sentences that score."""
+    fix_scores({"designed": 0.9, "born": 0.8})
     return ["Ines Valk designed the Orla Bridge.", "Ines Valk was born in Tartu."]

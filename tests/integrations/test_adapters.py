@@ -111,13 +111,38 @@ def test_documents_are_cut_to_their_facts(prune, rows, facts):
 
 def test_facts_are_those_of_the_pipe(prune, rows, question, nlp):
     passages = [{"title": row.meta["title"], "text": row.text} for row in rows]
-    wanted = nlp(make_question_doc(nlp, question, passages))._.supporting_facts
+    doc = nlp(make_question_doc(nlp, question, passages))
+    sure = doc._.supporting_facts
+    wanted = sorted([*sure, *doc._.possible_facts], key=lambda fact: fact.span.start)
     found = [fact for row in prune(rows) for fact in row.facts]
     assert [fact | {"id": None, "meta": None} for fact in found] == [
-        fact.to_dict(reasons=True) for fact in wanted
+        fact.to_dict(reasons=True) | {"sure": fact in sure} for fact in wanted
     ]
     assert any("Orla Bridge" in reason["text"] for reason in found[0]["reasons"])
     assert json.loads(json.dumps(found)) == found
+
+
+def test_possible_facts_are_kept_unless_that_is_turned_off(prune, rows, fix_scores):
+    fix_scores({"chess": 0.9, "born": 0.3, "designed": 0.4})
+    assert [(row.text, [fact["sure"] for fact in row.facts]) for row in prune(rows)] == [
+        ("Ines Valk designed the Orla Bridge.", [False]),
+        ("Ines Valk was born in Tartu. Her hobby is chess.", [False, True]),
+    ]
+    assert [row.text for row in prune(rows, possible=False)] == ["Her hobby is chess."]
+
+
+def test_nothing_on_the_subject_leaves_no_document(prune, rows, fix_scores):
+    fix_scores({"chess": 1e-9})
+    assert prune(rows) == []
+
+
+@pytest.mark.parametrize("score, possible", [(0.9, True), (0.9, False), (0.3, True)])
+def test_a_kept_sentence_keeps_its_heading(prune, fix_scores, score, possible):
+    fix_scores({"Consult": score})
+    text = "## OK\n\n- Teach a class\n\n## Not OK\n\n- Sell our code\n- Consult for other companies"
+    (kept,) = prune([Row("a", text, {})], possible=possible)
+    assert kept.text == "## Not OK\n- Consult for other companies"
+    assert (kept.facts[-1]["headings"], kept.facts[-1]["sure"]) == (["Not OK"], score > 0.5)
 
 
 def test_order_is_that_of_reading(prune, rows, facts):
@@ -146,7 +171,12 @@ def test_a_cut_leaves_a_space_or_a_line_break(prune, facts, gap):
     [({"top_k": 0}, 0), ({"threshold": 0, "top_k": 3}, 3), ({"threshold": 1, "min_facts": 1}, 1)],
 )
 def test_selection_counts_sentences_over_all_documents(prune, rows, settings, count):
-    assert sum(len(row.facts) for row in prune(rows, **settings)) == count
+    assert sum(fact["sure"] for row in prune(rows, **settings) for fact in row.facts) == count
+
+
+def test_top_k_counts_the_possible_facts_too(prune, rows, fix_scores):
+    fix_scores({"chess": 0.9, "born": 0.3, "designed": 0.4})
+    assert [fact["score"] for row in prune(rows, top_k=2) for fact in row.facts] == [0.4, 0.9]
 
 
 def test_metadata_need_not_be_json_or_copyable(prune, rows):
@@ -181,7 +211,7 @@ def test_titles(prune, meta, settings, title):
 
 def test_skipped_reasons_are_not_computed(prune, rows, monkeypatch):
     monkeypatch.delattr(Fact, "reasons")
-    names = "passage_index sentence_index title text start_char end_char score"
+    names = "passage_index sentence_index title text start_char end_char score sure"
     assert list(prune(rows, reasons=False)[0].facts[0]) == names.split()
 
 
@@ -216,8 +246,8 @@ def saved(tmp_path_factory):
 
 
 def test_a_saved_pipeline_keeps_the_settings_that_are_not_given(prune, rows, saved):
-    assert prune(rows, model=saved, min_facts=0) == []
-    assert sum(len(row.facts) for row in prune(rows, model=saved)) == 3
+    assert prune(rows, model=saved, min_facts=0, possible=False) == []
+    assert sum(len(row.facts) for row in prune(rows, model=saved, possible=False)) == 3
 
 
 @pytest.mark.parametrize(

@@ -57,7 +57,7 @@ def test_a_run_selects_for_itself_only(pipeline, ask, passages, facts):
 
 
 def test_zero_overrides_the_components_setting(documents, question):
-    pruner = SemtablePruner(model="fast", threshold=1, top_k=6, min_facts=1)
+    pruner = SemtablePruner(model="fast", threshold=1, top_k=6, min_facts=1, possible=False)
     assert len(pruner.run(question, documents, threshold=0)["documents"]) == 3
     assert pruner.run(question, documents, top_k=0) == {"documents": []}
     assert pruner.run(question, documents, min_facts=0) == {"documents": []}
@@ -79,7 +79,7 @@ def test_every_setting_round_trips_through_yaml():
         "threshold": 0,
         "top_k": 0,
     }
-    settings |= {"min_facts": 2, "reasons": False, "title_keys": ["name"]}
+    settings |= {"min_facts": 2, "possible": False, "reasons": False, "title_keys": ["name"]}
     pipeline = Pipeline()
     pipeline.add_component("pruner", SemtablePruner(**settings | {"store": Path("s.db")}))
     loaded = Pipeline.loads(pipeline.dumps(), allowed_modules=["spacy_semtable.*"])

@@ -51,9 +51,9 @@ def test_a_document_without_an_id_gets_none(question, facts):
     assert (kept.id, kept.page_content) == (None, facts[0])
 
 
-def test_an_assigned_setting_is_checked_and_used(documents, question):
+def test_an_assigned_setting_is_checked_and_used(documents, question, facts):
     compressor = SemtableCompressor(model="fast")
-    assert len(compressor.compress_documents(documents, question)) == 2
+    assert len(compressor.compress_documents(documents, question)) == len(facts)
     compressor.threshold = 0
     assert len(compressor.compress_documents(documents, question)) == 3
     with pytest.raises(ValueError, match="threshold"):
