@@ -7,7 +7,8 @@ import typer
 from rich.console import Console
 
 from .._stored import DEFAULT
-from ..display.page import render
+from ..display.outcomes import name_scope
+from ..display.page import render_question
 from ..display.records import answer_record
 from ..display.terminal import print_facts
 from ..document.passages import read_question
@@ -48,10 +49,10 @@ def ask(
     )
     library = open_library(files, Engine(settings), cache, no_cache)
     doc = library.ask(question, within=within or None)
-    searched = None if within else library.files
+    scope = name_scope(library.files, within or ())
     if as_json:
         print(json.dumps({"question": question, **answer_record(doc)}))
     else:
-        print_facts(doc, Console(), searched)
+        print_facts(doc, Console(), scope)
     if html is not None:
-        write_page(html, render(doc, _files=searched))
+        write_page(html, render_question(doc, scope))

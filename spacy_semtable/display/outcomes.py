@@ -1,6 +1,7 @@
 """Which of the three outcomes a Doc has, in the words that every view uses."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Sequence
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from spacy.tokens import Doc
@@ -8,7 +9,7 @@ from spacy.tokens import Doc
 from ..document.layout import read_layout
 from ..support.facts import Fact, Reason
 
-_STDIN = "<stdin>"
+_STDIN, _MOST_NAMES = "<stdin>", 3
 _MOST, _LEAST_WEIGHT = 3, 0.05
 # These say what is wrong with the sentence itself, and not how it compares with others.
 _OWN_FAULTS = ("conflict", "missing", "reader", "relevance")
@@ -23,28 +24,35 @@ class Outcome(NamedTuple):
     possible: list[Fact]
 
 
-def find_outcome(doc: Doc, files: Collection[str] | None = None) -> Outcome:
-    """`files` are those that were searched. By default, those that the Doc's passages are from."""
+def name_scope(files: Collection[str], within: Sequence[Path] = ()) -> str | None:
+    """What a search of these files covered, such as "24 files". Standard input is no file."""
+    if len(within) > _MOST_NAMES:
+        return f"the {len(within):,} paths that were named"
+    if within:
+        return " or ".join(map(str, within))
+    return None if _STDIN in files else _counted(len(files), "file")
+
+
+def find_outcome(doc: Doc, scope: str | None = None) -> Outcome:
+    """`scope` is from `name_scope`. A Doc knows only its passages, and not the other files."""
     facts, possible = doc._.supporting_facts, doc._.possible_facts
     if facts:
         return Outcome("sure", "Less sure. These may add to it:", facts, possible)
     if possible:
         return Outcome("unsure", "No sure answer. These may help:", facts, possible)
-    return Outcome("nothing", _nothing(doc, files), facts, possible)
+    return Outcome("nothing", _nothing(doc, scope), facts, possible)
 
 
-def _nothing(doc: Doc, files: Collection[str] | None) -> str:
+def _nothing(doc: Doc, scope: str | None) -> str:
     layout = read_layout(doc)
     assert layout is not None
-    if files is None:
-        metas = (place.meta for place in layout.passages)
-        named = [meta.get("file") if isinstance(meta, Mapping) else None for meta in metas]
-        files = set(map(str, named)) if all(isinstance(name, str) for name in named) else ()
-    if not any(start < end for place in layout.passages for start, end in place.sentences):
-        return "Nothing on this. There is no text."
-    in_files = bool(files) and _STDIN not in files
-    count, unit = (len(files), "file") if in_files else (len(layout.passages), "passage")
-    return f"Nothing on this in {count:,} {unit}{'s' * (count != 1)}."
+    if scope or any(start < end for place in layout.passages for start, end in place.sentences):
+        return f"Nothing on this in {scope or _counted(len(layout.passages), 'passage')}."
+    return "Nothing on this. There is no text."
+
+
+def _counted(count: int, unit: str) -> str:
+    return f"{count:,} {unit}{'s' * (count != 1)}"
 
 
 def by_passage(possible: list[Fact]) -> dict[Fact, list[Fact]]:

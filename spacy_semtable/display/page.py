@@ -1,7 +1,7 @@
 """`render`: a processed Doc as one self-contained HTML page."""
 
 import html
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -32,14 +32,19 @@ class Page(str):
         return f"<HTML page of {len(self):,} characters>"
 
 
-def render(doc: Doc, _files: Collection[str] | None = None) -> Page:
+def render(doc: Doc) -> Page:
     """A Doc's facts, reasons and role tables as a page, to show in a notebook or to save.
 
     Of a claim Doc, the page has its text with verdicts and citations.
     """
     if is_claim_doc(doc):
         return fill_template("check.html", citations=cite(doc))
-    return fill_template("question.html", view=make_view(doc, files=_files))
+    return render_question(doc)
+
+
+def render_question(doc: Doc, scope: str | None = None) -> Page:
+    """`scope` says what was searched."""
+    return fill_template("question.html", view=make_view(doc, scope=scope))
 
 
 def fill_template(name: str, **values: Any) -> Page:

@@ -1,7 +1,5 @@
 """Prints a Doc's outcome: its answer, its facts with roles and reasons, and its possible facts."""
 
-from collections.abc import Collection
-
 from rich.console import Console
 from rich.text import Text
 from spacy.tokens import Doc, Span
@@ -21,9 +19,9 @@ _REASONS, _TELLING = 3, 0.2
 _COLOURS = {"v": "magenta", "arg0": "blue", "arg1": "green", "arg2": "cyan", "argm": "yellow"}
 
 
-def print_facts(doc: Doc, console: Console, files: Collection[str] | None = None) -> None:
-    """`files` are those that were searched."""
-    layout, outcome = read_layout(doc), find_outcome(doc, files)
+def print_facts(doc: Doc, console: Console, scope: str | None = None) -> None:
+    """`scope` says what was searched."""
+    layout, outcome = read_layout(doc), find_outcome(doc, scope)
     assert layout is not None
     if outcome.facts:
         _print_answer(doc, console)
@@ -31,7 +29,7 @@ def print_facts(doc: Doc, console: Console, files: Collection[str] | None = None
     if outcome.possible:
         _print_possible(doc, layout, outcome, console)
     if outcome.kind == "nothing":
-        console.print(Text(outcome.line, "bold"), soft_wrap=True)
+        console.print(Text(printable(outcome.line), "bold"), soft_wrap=True)
 
 
 def _print_answer(doc: Doc, console: Console) -> None:

@@ -1,6 +1,6 @@
 """Chooses what a page shows of a processed Doc, so that its size has a bound."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from spacy.tokens import Doc, Span
@@ -67,12 +67,10 @@ class View:
     threshold: float | None
 
 
-def make_view(
-    doc: Doc, gold: frozenset[Key] | None = None, files: Collection[str] | None = None
-) -> View:
+def make_view(doc: Doc, gold: frozenset[Key] | None = None, scope: str | None = None) -> View:
     """With `gold`, mistakes are marked, and only the marked sentences get their tables.
 
-    `files` are those that were searched.
+    `scope` says what was searched.
     """
     layout, chosen = read_layout(doc), read_keys(doc)
     if layout is None or chosen is None or (layout.passages and not doc._.sentence_scores):
@@ -89,7 +87,7 @@ def make_view(
         key: SentenceView(fact, at, where, key in chosen, key in tables, marks.get(key, ""))
         for key, fact, at, where in _placed(doc, text, layout)
     }
-    outcome = find_outcome(doc, files)
+    outcome = find_outcome(doc, scope)
     for fact in outcome.possible:
         sentences[fact._key].possible = True
     ranked = sorted(sentences.values(), key=_interest, reverse=True)

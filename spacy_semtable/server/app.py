@@ -15,7 +15,7 @@ from starlette.exceptions import HTTPException
 from ..display.cells import answer_cell
 from ..display.citations import cite
 from ..display.excerpts import find_excerpts
-from ..display.outcomes import find_outcome
+from ..display.outcomes import find_outcome, name_scope
 from ..display.page import fill_template
 from ..display.records import answer_record, claims_record
 from ..engine import Engine
@@ -91,7 +91,7 @@ class _Service:
 
     def answer_shown(self, question: str) -> dict[str, Any]:
         doc = self.ask(question)
-        outcome = find_outcome(doc, self._files().files)
+        outcome = find_outcome(doc, name_scope(self._files().files))
         return {
             "outcome": outcome,
             "answer": doc._.answer,

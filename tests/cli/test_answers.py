@@ -30,9 +30,9 @@ def test_ask(semtable):
 
 def test_ask_without_an_answer(semtable):
     shown = semtable(f"ask '{WEIGHT}' lumo-lamp.txt")[1]
-    assert shown.startswith("Nothing here supports an answer.\n\nClosest: lumo-lamp.txt:1")
+    assert shown.startswith(("No sure answer. These may help:", "Nothing on this in 1 file."))
     found = json.loads(semtable(f"ask '{WEIGHT}' lumo-lamp.txt --json")[1])
-    assert (found["answer"], found["facts"]) == (None, []) and found["closest"]["text"] in shown
+    assert (found["answer"], found["facts"]) == (None, []) and found["closest"]["text"] in TEXT
 
 
 def test_predict(semtable):

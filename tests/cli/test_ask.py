@@ -33,7 +33,7 @@ def run(*arguments, question=QUESTION, model="fast", stdin=None):
 
 def test_prints_each_fact_with_its_line_roles_and_reasons():
     answer, first, second = (
-        f.splitlines() for f in run("notes", model="default").stdout.split("\n\n")
+        f.splitlines() for f in run("notes", *TWO, model="default").stdout.split("\n\n")
     )
     assert answer == ["Answer: Tartu"]
     assert first[0].startswith(f"{Path('notes/orla.md')}:5  score ") and first[1] == f"  {DESIGNED}"
@@ -62,10 +62,11 @@ def test_standard_input(files):
     ]
 
 
-@pytest.mark.parametrize("stdin", ["", "Rye bread is dark. Bakers let it rest overnight."])
-def test_finding_nothing_is_no_error(stdin):
+@pytest.mark.parametrize("stdin, rest", [("", ". There is no text"), ("Rye.", " in 1 passage")])
+def test_finding_nothing_is_no_error(fix_scores, stdin, rest):
+    fix_scores({})
     result = run(stdin=stdin)
-    assert result.exit_code == 0 and result.stdout.startswith("Nothing here supports an answer.")
+    assert (result.exit_code, result.stdout) == (0, f"Nothing on this{rest}.\n")
 
 
 def test_markup_and_control_characters_stay_text():

@@ -83,6 +83,19 @@ def test_keyboard_opens_a_dropped_sentence_in_few_stops(show, bridge):
     assert str(explain(bridge, 1, 1).reasons[0]) in page.locator(PANEL).text_content()
 
 
+def test_a_possible_fact_opens_by_keyboard_and_stays_text(show, ask, fix_scores):
+    fix_scores({"Mara": 0.4, "Tom": 0.3})
+    odd = '<img src=x onerror="alert(1)">'
+    passages = [f"Tom {odd} knows.", {"title": odd, "text": "It rains. Ask Mara."}]
+    page = show(render(ask("Who knows?", passages, threshold=0.5)))
+    assert page.inner_text(".outcome") == "No sure answer. These may help:"
+    assert page.inner_text(".current") == "Ask Mara."
+    for key in ("Tab", "ArrowDown", "Enter"):
+        page.keyboard.press(key)
+    assert page.inner_text(".current") == passages[0] and page.locator("img").count() == 0
+    assert "Possible fact" in page.locator(PANEL).text_content()
+
+
 def test_users_text_stays_text(show, ask):
     odd = '😀 <img src=x onerror="alert(1)"> </script> {{ 7*7 }} &amp;'
     text = f"The {odd}\r\n\0 bridge was designed by Ines Valk."

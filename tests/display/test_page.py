@@ -62,9 +62,15 @@ def test_stored_doc_gives_the_same_page(bridge):
     assert render(stored) == render(bridge)
 
 
-@pytest.mark.parametrize("passages", [[], [""], [["Blank", ["", " "]]], ["Rye is dark."]])
-def test_no_facts(ask, passages):
-    assert "Nothing here supports an answer." in render(ask(passages=passages, top_k=0))
+@pytest.mark.parametrize("passages", [[], [""], [["Blank", ["", " "]]]])
+def test_no_text(ask, passages):
+    assert "Nothing on this. There is no text." in render(ask(passages=passages))
+
+
+def test_nothing_on_the_subject(ask, fix_scores):
+    fix_scores({"Rye": 1e-9})
+    page = render(ask(threshold=0.5))
+    assert "Nothing on this in 3 passages." in page and "From question to facts" not in page
 
 
 def test_many_passages_give_a_small_page(ask):
