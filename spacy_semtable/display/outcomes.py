@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 
 from spacy.tokens import Doc
 
-from ..document.layout import read_layout
+from ..document.layout import Offsets, read_layout
+from ..document.structure import Structure
 from ..support.facts import Fact, Reason
 
 _STDIN, _MOST_NAMES = "<stdin>", 3
@@ -55,12 +56,21 @@ def _counted(count: int, unit: str) -> str:
     return f"{count:,} {unit}{'s' * (count != 1)}"
 
 
-def by_passage(possible: list[Fact]) -> dict[Fact, list[Fact]]:
-    """The best of each passage, best first, with all of that passage's in reading order."""
-    groups: dict[int, list[Fact]] = {}
-    for fact in possible:
-        groups.setdefault(fact.passage_index, []).append(fact)
-    return {own[0]: sorted(own, key=lambda fact: fact.sentence_index) for own in groups.values()}
+def by_passage(outcome: Outcome, structure: Structure) -> dict[Fact, list[Fact]]:
+    """Each passage's best possible fact, best first, with all of its own in reading order.
+
+    They are shown apart from the facts, so a fact that is their header or lead-in comes again.
+    """
+
+    def offsets(fact: Fact) -> Offsets:
+        return fact._place.sentences[fact.sentence_index]
+
+    sure, groups = {offsets(fact): fact for fact in outcome.facts}, dict[int, list[Fact]]()
+    for fact in outcome.possible:
+        above = [*structure.leads(offsets(fact)), *structure.header(offsets(fact))]
+        again = [sure.pop(at) for at in above if at in sure]
+        groups.setdefault(fact.passage_index, []).extend([fact, *again])
+    return {own[0]: sorted(own, key=offsets) for own in groups.values()}
 
 
 def shortcomings(fact: Fact) -> list[Reason]:

@@ -46,7 +46,7 @@ def _print_possible(doc: Doc, layout: Layout, outcome: Outcome, console: Console
     structure = Structure.of(text, layout)
     line = Text("\n" * lesser + outcome.line, "yellow" if lesser else "bold yellow")
     console.print(line, soft_wrap=True)
-    for number, (best, facts) in enumerate(by_passage(outcome.possible).items()):
+    for number, (best, facts) in enumerate(by_passage(outcome, structure).items()):
         where = location(best, text, place := layout.passages[best.passage_index])
         about = printable(f"? {where}  score {best.score:.2f}  {' > '.join(best.headings)}")
         console.print(Text(f"\n{about.rstrip()}", "dim"), soft_wrap=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from spacy.tokens import Doc, Span
 
 from ..document.layout import Key, Layout, read_layout, span_at
+from ..document.structure import Structure
 from ..srl.frames import Frame
 from ..support.facts import Fact, make_facts, read_keys, threshold_of
 from ..support.scorer import sentence_namer
@@ -109,10 +110,10 @@ def make_view(doc: Doc, gold: frozenset[Key] | None = None, scope: str | None = 
     chain = [(link, sentences[link.fact.passage_index, link.fact.sentence_index]) for link in links]
     errors = [each for each in ranked if each.mark in ("wrong", "missed")]
     first = next(iter(errors or [each for _, each in chain] or ranked), None)
-    groups = (
-        own for best, own in by_passage(outcome.possible).items() if best.passage_index in passages
-    )
-    possible = [[sentences[fact._key] for fact in own] for own in groups]
+    groups = by_passage(outcome, Structure.of(text, layout)).values()
+    possible = [
+        [sentences[fact._key] for fact in own] for own in groups if own[0].passage_index in passages
+    ]
     return View(
         text[start:end], start, _frames(question), chain, len(chosen), list(passages.values()),
         len(order) - len(passages), first, doc._.answer, answer_cell(doc), outcome, possible,

@@ -49,6 +49,14 @@ def test_sure(ask, fix_scores):
     assert "These may add to it:" in page and "No sure answer" not in page
 
 
+def test_a_possible_item_is_shown_under_its_lead_in_though_that_is_a_fact(ask, fix_scores):
+    fix_scores({"may not": 0.9, "Consult": 0.3})
+    lines, found, page = ask()
+    assert [fact["text"] for fact in found["possible"]] == ["- Consult for others"]
+    assert lines[-2:] == ["  You may not:", "  - Consult for others"]
+    assert "You may not:" in page.partition('class="possible"')[2].partition("</section>")[0]
+
+
 def test_unsure(ask, fix_scores):
     fix_scores({"Consult": 0.4, "Ask Mara": 0.3}, "Mara")
     lines, found, page = ask()
