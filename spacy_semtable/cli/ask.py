@@ -7,7 +7,8 @@ import typer
 from rich.console import Console
 
 from .._stored import DEFAULT
-from ..display.page import render
+from ..display.outcomes import name_scope
+from ..display.page import render_question
 from ..display.records import answer_record
 from ..display.terminal import print_facts
 from ..document.passages import read_question
@@ -46,12 +47,12 @@ def ask(
         top_k=top_k,
         min_facts=min_facts,
     )
-    doc = open_library(files, Engine(settings), cache, no_cache).ask(
-        question, within=within or None
-    )
+    library = open_library(files, Engine(settings), cache, no_cache)
+    doc = library.ask(question, within=within or None)
+    scope = name_scope(library.files, within or ())
     if as_json:
         print(json.dumps({"question": question, **answer_record(doc)}))
     else:
-        print_facts(doc, Console())
+        print_facts(doc, Console(), scope)
     if html is not None:
-        write_page(html, render(doc))
+        write_page(html, render_question(doc, scope))

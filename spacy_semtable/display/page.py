@@ -12,7 +12,7 @@ from ..text.printable import printable
 from .citations import cite
 from .heatmaps import reason_words
 from .labels import hidden_offsets, phrase, role_family, unmarked
-from .misses import shortcomings
+from .outcomes import shortcomings
 from .view import make_view
 
 if TYPE_CHECKING:
@@ -39,7 +39,12 @@ def render(doc: Doc) -> Page:
     """
     if is_claim_doc(doc):
         return fill_template("check.html", citations=cite(doc))
-    return fill_template("question.html", view=make_view(doc))
+    return render_question(doc)
+
+
+def render_question(doc: Doc, scope: str | None = None) -> Page:
+    """`scope` says what was searched."""
+    return fill_template("question.html", view=make_view(doc, scope=scope))
 
 
 def fill_template(name: str, **values: Any) -> Page:
