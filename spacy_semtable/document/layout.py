@@ -92,17 +92,22 @@ def is_claim_doc(doc: Doc) -> bool:
     return CLAIMS_KEY in doc.user_data
 
 
-def _make_doc(nlp: Language, question: str, passages: Iterable[Any]) -> Doc:
-    read = read_passages(passages)
+def lay_out(question: str, passages: Sequence[Passage]) -> tuple[str, Layout]:
+    """The text that their Doc has, and where each lies in it."""
     places, at = [], len(question)
-    for passage in read:
+    for passage in passages:
         start = at + len(_GAP)
         at = start + len(passage.text)
         sentences = [(start + i, start + j) for i, j in passage.sentences]
         places.append(PassageOffsets(start, at, sentences, *_described(passage)))
-    layout = Layout(split_sentences(question), places)
+    text = _GAP.join([question, *(passage.text for passage in passages)])
+    return text, Layout(split_sentences(question), places)
+
+
+def _make_doc(nlp: Language, question: str, passages: Iterable[Any]) -> Doc:
+    text, layout = lay_out(question, read_passages(passages))
     starts = [start for start, _ in layout.sentences()]
-    doc = tokenise(nlp, _GAP.join([question, *(passage.text for passage in read)]), starts)
+    doc = tokenise(nlp, text, starts)
     _mark_starts(doc, starts)
     write_layout(doc, layout)
     return doc

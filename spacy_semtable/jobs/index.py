@@ -37,7 +37,7 @@ def read_items(paths: Sequence[Path]) -> Iterator[Item]:
                 why = f": {files.skipped[0].reason}" if len(files.skipped) == 1 else ""
                 raise ValueError(f"{path} holds no text that can be read{why}.")
             warn_of(files.skipped)
-            yield from (Item(None, each.to_passage(name)) for name, each in files.whole())
+            yield from (Item(None, each.to_passage()) for each in files.whole())
 
 
 class Indexer:

@@ -1,6 +1,6 @@
 """What the support pipe asks of a model: to prepare arrays from Docs, and to score them."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
@@ -75,6 +75,14 @@ class Companion(NamedTuple):
     line: str
 
 
+class Guess(NamedTuple):
+    """Words that may be the answer, by the Doc's characters."""
+
+    start: int
+    end: int
+    clues: Sequence[float]
+
+
 @dataclass
 class Prepared:
     """The sentences to score, their tables, and why the others were left out."""
@@ -83,7 +91,7 @@ class Prepared:
     tables: Tables
     chances: dict[Section, float] = field(default_factory=dict)  # likeliest first
     copies: dict[Key, Key] = field(default_factory=dict)  # each repeat, and what it repeats
-    answers: dict[Key, Answer] = field(default_factory=dict)  # each sentence's own, if it has one
+    guesses: dict[Key, Guess] = field(default_factory=dict)  # each sentence's own, if it has one
     closest: Key | None = None  # the sentence that is most on the point, whatever its score
     companions: list[Companion] = field(default_factory=list)
 
@@ -169,6 +177,10 @@ class SupportModel(nn.Module):
     def score(self, inputs: dict[str, Tensor]) -> Tensor:
         """Raw logits. No sentence affects another."""
         raise NotImplementedError
+
+    def marked(self, guesses: Mapping[Key, Guess], scores: Sequence[float]) -> dict[Key, Answer]:
+        """The guesses that are likely to be right, given their sentences' scores."""
+        return {}
 
     def worded(self, weighed: Weighed, score: float) -> Weighed:
         """A sentence's reasons as users read them, once their weights are known."""

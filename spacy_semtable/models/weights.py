@@ -11,7 +11,7 @@ from .._threads import Locked
 from ..document.layout import Key
 from .base import SupportModel, TrainingArrays
 
-_FORMAT, _VERSION = "support", 2  # version 1 does not name its features
+_FORMAT, _VERSION = "support", 3  # Version 1 does not name its features, and 2 has no cascade.
 _Examples = WeakKeyDictionary[Doc, dict[frozenset[Key] | None, TrainingArrays]]
 
 

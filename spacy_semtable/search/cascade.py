@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 import torch
-from torch import Tensor, nn
-from torch.nn import functional as F
+from torch import nn
 
+from .._small import SmallNetwork
 from .clues import CLUES, all_clues, own_clues
 from .field import Field
 from .scope import document_of
@@ -15,19 +15,14 @@ from .steps import STEPS, Models, Step, best_of_sections, likeliest
 _HIDDEN = 24
 
 
-class Weigher(nn.Module):
+class Weigher(SmallNetwork):
     def __init__(self) -> None:
-        super().__init__()
-        self.hidden, self.out = nn.Linear(len(CLUES), _HIDDEN), nn.Linear(_HIDDEN, 1, bias=False)
-        self.direct = nn.Linear(len(CLUES), 1, bias=False)
-
-    def forward(self, clues: Tensor) -> Tensor:
-        return (self.direct(clues) + self.out(F.silu(self.hidden(clues))))[..., 0]
+        super().__init__(len(CLUES), _HIDDEN)
 
     @torch.no_grad()
     def chances(self, field: Field, own: np.ndarray) -> np.ndarray:
         """They add up to 1, and to more where each of two named documents gets its part."""
-        logits = self(torch.as_tensor(all_clues(field, own), device=self.out.weight.device))
+        logits = self(torch.as_tensor(all_clues(field, own)))
         found = logits.double().round(decimals=4).softmax(0).cpu().numpy()
         for document in field.scope.named if len(field.scope.named) > 1 else ():
             within = found * [document_of(each.terms.place) == document for each in field.entries]
@@ -46,7 +41,6 @@ class Cascade(nn.Module):
     def __init__(self, steps: Sequence[Step] = STEPS) -> None:
         super().__init__()
         self.steps, self.weighers = steps, nn.ModuleList(Weigher() for _ in range(len(steps) + 1))
-        self.requires_grad_(False)
 
     def run(self, field: Field, models: Models) -> np.ndarray:
         """Each entry's chance of being a fact, if any is."""

@@ -14,8 +14,6 @@ from ..text.tidy import tidied
 from ..text.words import term
 from .copies import identity
 from .keywords import Keywords
-from .lexical.candidates import find_candidates
-from .lexical.overlap import measure
 from .lexical.paraphrase import is_settled
 from .lexical.query import Query
 from .lexical.shortlist import Shortlist
@@ -80,9 +78,8 @@ class Field:
         )
         self.question = tidied(self.restated.text[:LONGEST])
         self.query = query = Query(self.restated.words, lexicon)
-        found = find_candidates(sections, query, lexicon)
-        self.shortlisted = shortlist.rank(found, measure(found, query, lexicon)) if found else []
-        self.paired = bool(found) and is_settled(self.shortlisted)
+        self.shortlisted = shortlist.rank(sections, query, lexicon)
+        self.paired = bool(sections) and is_settled(self.shortlisted)
         self.candidates = {each.section: Candidate(each) for each in sections}
         self.candidates |= {each.terms.section: each for each in self.shortlisted}
         self.keywords = Keywords(sections, query)

@@ -226,7 +226,7 @@ class SupportFinder(PartedPipe):
             explained,
             prepared.chances,
             prepared.copies,
-            answers=prepared.answers,
+            answers=model.marked(prepared.guesses, [own[p][i] for p, i in prepared.guesses]),
             possible=sorted(possible, key=lambda key: (-scores[key[0]][key[1]], key)),
             threshold=float(stored if wanted.threshold is None else wanted.threshold),
         )

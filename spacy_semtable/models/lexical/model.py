@@ -7,7 +7,7 @@ import numpy as np
 from spacy.tokens import Doc
 from torch import Tensor
 
-from ...document.layout import Layout
+from ...document.layout import Key, Layout
 from ...document.sections import find_sections
 from ...document.structure import Structure
 from ...document.tokens import text_of
@@ -30,6 +30,27 @@ from ..base import AddFrames, GoldQuestion, Part, Prepared, Question, ShortlistS
 from ..role_model import RoleInputs, RoleModel
 
 
+def _read(text: str, layout: Layout, lexicon: Lexicon) -> tuple[Query, list[SectionTerms]]:
+    query = Query(find_words(text, layout.question[0][0], layout.question[-1][1]), lexicon)
+    sections = find_sections(Structure.of(text, layout), layout)
+    return query, [SectionTerms(text, s, layout.passages[s.passage]) for s in sections]
+
+
+def fit_shortlist(
+    shortlist: Shortlist, questions: Iterable[tuple[str, Layout, frozenset[Key]]], lexicon: Lexicon
+) -> None:
+    examples = []
+    for text, layout, facts in questions:
+        query, sections = _read(text, layout, lexicon)
+        candidates = find_candidates(sections, query, lexicon)
+        right = np.array([any(map(each.section.holds, facts)) for each in candidates])
+        if candidates and right.any() == bool(facts):
+            examples.append((measure(candidates, query, lexicon), right))
+    if not examples:
+        raise ValueError("The training examples hold no question with passages and facts.")
+    shortlist.requires_grad_().fit(examples)
+
+
 class LexicalModel(RoleModel):
     kind, features = "RoleCNN", LEXICAL
 
@@ -43,23 +64,9 @@ class LexicalModel(RoleModel):
     def parts(self) -> dict[str, Part]:
         return {"encoder": self.public.embedder} if self.settings["senses"] else {}
 
-    def _read(self, text: str, layout: Layout) -> tuple[Query, list[SectionTerms]]:
-        query = Query(find_words(text, layout.question[0][0], layout.question[-1][1]), self.lexicon)
-        sections = find_sections(Structure.of(text, layout), layout)
-        return query, [SectionTerms(text, s, layout.passages[s.passage]) for s in sections]
-
     def fit(self, questions: Iterable[GoldQuestion], lexicon: Lexicon) -> None:
         self.build(lexicon)
-        examples = []
-        for doc, layout, facts in questions:
-            query, sections = self._read(doc.text, layout)
-            candidates = find_candidates(sections, query, self.lexicon)
-            right = np.array([any(map(each.section.holds, facts)) for each in candidates])
-            if candidates and right.any() == bool(facts):
-                examples.append((measure(candidates, query, self.lexicon), right))
-        if not examples:
-            raise ValueError("The training examples hold no question with passages and facts.")
-        self.shortlist.fit(examples)
+        fit_shortlist(self.shortlist, ((q.doc.text, q.layout, q.facts) for q in questions), lexicon)
 
     def describe(self) -> tuple[dict[str, Any], dict[str, Tensor]]:
         if self.settings["senses"] and not self.public.embedder.base:
@@ -72,18 +79,12 @@ class LexicalModel(RoleModel):
         self.public.embedder.base = settings["encoder"]
         self.build(Lexicon.taken_from(tensors))
 
-    def weigh(self, text: str, layout: Layout) -> tuple[Query, list[SectionTerms], list[Candidate]]:
-        """The question's words, every section's, and the shortlist's candidates, best first."""
-        query, sections = self._read(text, layout)
-        if not (found := find_candidates(sections, query, self.lexicon)):
-            return query, sections, []
-        return query, sections, self.shortlist.rank(found, measure(found, query, self.lexicon))
-
     def _choose(
         self, doc: Doc, layout: Layout, size: ShortlistSize
     ) -> tuple[Article, QuestionContext, dict]:
         text = text_of(doc)
-        query, sections, ranked = self.weigh(text, layout)
+        query, sections = _read(text, layout, self.lexicon)
+        ranked = self.shortlist.rank(sections, query, self.lexicon)
         chances = {each.terms.section: each.chance for each in ranked}
         if size == "auto":
             kept = keep(ranked)

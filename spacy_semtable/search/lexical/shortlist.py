@@ -12,8 +12,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from .candidates import CANDIDATES
-from .overlap import PAIR_FEATURES, PASSAGE_FEATURES, Overlap
+from ..lexicon import Lexicon
+from .candidates import CANDIDATES, find_candidates
+from .overlap import PAIR_FEATURES, PASSAGE_FEATURES, Overlap, measure
+from .query import Query
 from .terms import Candidate, SectionTerms
 
 ShortlistSize = int | Literal["auto"] | None
@@ -43,9 +45,13 @@ class Shortlist(nn.Module):
         return odds.diagonal_scatter(self.one(F.relu(alone))[..., 0], 0, -2, -1)
 
     @torch.no_grad()
-    def rank(self, candidates: Sequence[SectionTerms], overlap: Overlap) -> list[Candidate]:
-        """The candidates, likeliest first."""
-        device = self.pair_scale.device
+    def rank(
+        self, sections: Sequence[SectionTerms], query: Query, lexicon: Lexicon
+    ) -> list[Candidate]:
+        """The candidates among the sections, likeliest first."""
+        if not (candidates := find_candidates(sections, query, lexicon)):
+            return []
+        device, overlap = self.pair_scale.device, measure(candidates, query, lexicon)
         odds = self(*(torch.as_tensor(x, device=device) for x in overlap)).double().cpu().numpy()
         top = max(0.0, odds.max())
         weights = np.exp(odds - top).clip(min=1e-300)

@@ -16,17 +16,13 @@ _FEW = 12  # sections, among which rarity says little
 
 
 class Setting:
-    """For one question. `promise` is what the search made of each sentence that it ranked."""
+    """For one question. `chances` are the search's."""
 
-    def __init__(
-        self, keywords: Keywords, groups: Groups, promise: Mapping[Offsets, float], size: int
-    ) -> None:
+    def __init__(self, keywords: Keywords, groups: Groups, chances: Mapping[Offsets, float]) -> None:
         self.keywords, self.groups = keywords, groups
-        self.length = min(1.0, max(0.0, math.log(max(1, size) / _FEW)))
-        best = max(promise.values(), default=0.0)
-        weights = {at: math.exp((value - best) / 3) for at, value in promise.items()}
-        self.shares = {at: weight / sum(weights.values()) for at, weight in weights.items()}
-        self.nearness = weights
+        self.length = min(1.0, max(0.0, math.log(max(1, len(keywords.scores)) / _FEW)))
+        best = max(chances.values(), default=1.0)
+        self.shares, self.nearness = chances, {at: value / best for at, value in chances.items()}
 
 
 class SetSentence(SentenceContext):
@@ -71,7 +67,7 @@ SETTING = ScalarGroup[SetSentence]("setting", Statement(
     tone=FOR,
 ), Statement(
     "By words and meaning together, it is among the best of a long text.",
-    Feature("promise", "Its share of the search's promise",
+    Feature("promise", "Its chance by the search",
             lambda s: s.setting.shares.get(s.line.sentence.offsets, 0) * s.setting.length),
     Feature("near_best", "How near the best it comes",
             lambda s: s.setting.nearness.get(s.line.sentence.offsets, 0) * s.setting.length),
