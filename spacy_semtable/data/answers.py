@@ -37,3 +37,12 @@ def places_of_answer(question: Question) -> Iterator[frozenset[Key]]:
             start, end = text.starts[match.start()], text.ends[match.end() - 1]
             own = enumerate(passage.sentences)
             yield frozenset((p, i) for i, (first, last) in own if first < end and start < last)
+
+
+def is_right_answer(found: str, wanted: str) -> bool:
+    """Half of their words agree, or one is the other with a few more, such as a unit."""
+    short, long = sorted((_words(found), _words(wanted)), key=len)
+    holds = f" {' '.join(short)} " in f" {' '.join(long)} " and len(long) <= len(short) + 4
+    numbers = [{word for word in each if word[0].isdigit()} for each in (short, long)]
+    same = not all(numbers) or bool(numbers[0] & numbers[1])
+    return bool(short) and same and (holds or answer_f1(found, wanted) >= 0.5)

@@ -7,9 +7,9 @@ import torch
 from spacy.language import Language
 from spacy.util import minibatch
 
-from ..document.layout import make_question_doc, read_layout, span_at
+from ..document.layout import make_question_doc, read_layout
 from ..engine import find_support
-from ..models.base import GoldQuestion, SupportModel, TrainingArrays, join, truths
+from ..models.base import GoldQuestion, Guess, SupportModel, TrainingArrays, join, truths
 from ..support.facts import in_range
 from ..support.scorer import Outcome, sentence_namer
 from .questions import Question
@@ -21,11 +21,12 @@ class PreparedQuestion(NamedTuple):
     names: list[Hashable]  # of the scored sentences, as the scorer knows them
     gold: frozenset[Hashable]
     answer: str | None
-    answers: dict[Hashable, tuple[float, str]]  # a sentence's own: its margin, and its text
+    guesses: dict[Hashable, tuple[Guess, str]]  # a sentence's own, with its text
 
-    def found_answer(self, outcome: Outcome) -> str | None:
-        own = (self.answers[name] for name in outcome.predicted if name in self.answers)
-        return max(own, default=(0.0, None))[1]
+    def found_answer(self, model: SupportModel, outcome: Outcome) -> str | None:
+        own = {name: guess for name, (guess, _) in self.guesses.items() if name in outcome.predicted}
+        marked = model.marked(own, [outcome.scores[name] for name in own])
+        return self.guesses[max(marked, key=lambda name: marked[name].margin)][1] if marked else None
 
 
 def gold_of(nlp: Language, question: Question) -> GoldQuestion:
@@ -47,7 +48,7 @@ def prepare_question(nlp: Language, question: Question) -> PreparedQuestion:
         [name((sentence.passage, sentence.index)) for sentence in found.article.sentences],
         frozenset(map(name, question.facts or ())),
         question.answer,
-        {name(k): (a.margin, span_at(doc, a.start, a.end).text) for k, a in found.answers.items()},
+        {name(k): (g, found.article.text[g.start : g.end]) for k, g in found.guesses.items()},
     )
 
 

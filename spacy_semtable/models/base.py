@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 import torch
@@ -22,6 +22,7 @@ from ..tables.features import NEUTRAL
 
 Arrays = dict[str, np.ndarray]  # a network's inputs; the first axis of each is the sentence
 Question = tuple[Doc, Layout]
+Name = TypeVar("Name")  # of a sentence
 AddFrames = Callable[[Sequence[Article]], None]  # sets the frames of every sentence in them
 
 
@@ -92,7 +93,6 @@ class Prepared:
     chances: dict[Section, float] = field(default_factory=dict)  # likeliest first
     copies: dict[Key, Key] = field(default_factory=dict)  # each repeat, and what it repeats
     guesses: dict[Key, Guess] = field(default_factory=dict)  # each sentence's own, if it has one
-    closest: Key | None = None  # the sentence that is most on the point, whatever its score
     companions: list[Companion] = field(default_factory=list)
 
 
@@ -178,7 +178,7 @@ class SupportModel(nn.Module):
         """Raw logits. No sentence affects another."""
         raise NotImplementedError
 
-    def marked(self, guesses: Mapping[Key, Guess], scores: Sequence[float]) -> dict[Key, Answer]:
+    def marked(self, guesses: Mapping[Name, Guess], scores: Sequence[float]) -> dict[Name, Answer]:
         """The guesses that are likely to be right, given their sentences' scores."""
         return {}
 

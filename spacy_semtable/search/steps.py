@@ -1,6 +1,6 @@
 """The search's costly steps. Each runs a public model on what is still likely, best first."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -65,8 +65,8 @@ def _embed(field: Field, rows: Sequence[int], models: Models) -> None:
         field.echo[row] = (words @ read[text].words.T).max(1, initial=0) @ field.query.share
 
 
-def _ranked(field: Field, texts: Iterable[str], ranker: Ranker) -> list[float]:
-    new = [text for text in dict.fromkeys(texts := list(texts)) if text not in field.ranks]
+def _ranked(field: Field, texts: Sequence[str], ranker: Ranker) -> list[float]:
+    new = [text for text in dict.fromkeys(texts) if text not in field.ranks]
     field.ranks.update(zip(new, ranker.rank(field.question, new), strict=True))
     return [field.ranks[text] for text in texts]
 
@@ -86,7 +86,7 @@ def _window(field: Field, entry: Entry) -> list[int]:
 def _rank_passages(field: Field, rows: Sequence[int], models: Models) -> None:
     entries = [field.entries[row] for row in rows]
     windows = [[each.terms.filled[i] for i in _window(field, each)] for each in entries]
-    texts = (spell_out(field.structure, window, LONGEST, ": ").text for window in windows)
+    texts = [spell_out(field.structure, window, LONGEST, ": ").text for window in windows]
     for row, window, value in zip(rows, windows, _ranked(field, texts, models.ranker), strict=True):
         for other in np.flatnonzero(field.sections == field.sections[row]):
             field.in_passage[other] = value
@@ -96,7 +96,7 @@ def _rank_passages(field: Field, rows: Sequence[int], models: Models) -> None:
 def _rank_sentences(field: Field, rows: Sequence[int], models: Models) -> None:
     """One that follows a question or a heading is ranked with that, which may be what matches."""
     rows = list(dict.fromkeys([*rows, *(lead for lead in field.leads[rows] if lead >= 0)]))
-    texts = (spell_out(field.structure, [field.entries[r].at], LONGEST, ": ").text for r in rows)
+    texts = [spell_out(field.structure, [field.entries[r].at], LONGEST, ": ").text for r in rows]
     field.relevance[rows] = _ranked(field, texts, models.ranker)
 
 

@@ -9,7 +9,7 @@ from .checker import rebuild_checker
 from .labeller import convert_srl, evaluate_srl, export_srl, fetch_srl
 from .paper.step import reproduce
 from .prepare import annotate, convert, fetch
-from .reader import rebuild_reader
+from .reader.steps import search_reader, train_reader
 from .release import evaluate, package, package_checker
 from .single_pipe import train_config
 from .training import rebuild, train
@@ -25,7 +25,8 @@ for step in (
     package,
     rebuild,
     fetch_reader,
-    rebuild_reader,
+    search_reader,
+    train_reader,
     rebuild_checker,
     package_checker,
     train_config,

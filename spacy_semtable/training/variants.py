@@ -41,7 +41,7 @@ def joined(question: Question, more: list[Passage], rng: random.Random) -> Quest
 
 
 def unanswerable(question: Question, passages: list[Passage]) -> Question:
-    return replace(question, passages=passages, facts=frozenset())
+    return replace(question, passages=passages, facts=frozenset(), answer="")
 
 
 def single_hops(question: Question, rng: random.Random) -> Iterator[Question]:

@@ -55,9 +55,9 @@ def _by_words(db: sqlite3.Connection, question: str, allowed: Set[int] | None) -
 
 def _names(text: str) -> list[str]:
     runs: list[list[str]] = [[]]
-    for term in find_terms(text):
-        if term.capital and term.key:
-            runs[-1].append(term.stem)
+    for each in find_terms(text):
+        if each.capital and each.key:
+            runs[-1].append(each.stem)
         elif runs[-1]:
             runs.append([])
     return [" ".join(run) for run in runs if run]

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 
 from ..._stored import DEFAULT, find_weights
 from ...document.groups import Groups
-from ...document.layout import Key, Layout
+from ...document.layout import Layout
 from ...document.tokens import text_of
 from ...pretrained.pairs import Answer
 from ...search.cascade import Cascade
@@ -38,6 +38,7 @@ from ..base import (
     AddFrames,
     GoldQuestion,
     Guess,
+    Name,
     Prepared,
     Question,
     ShortlistSize,
@@ -165,7 +166,7 @@ class ReaderModel(RoleModel):
         return Prepared(article, inputs, found.sections, found.copies, guesses.guesses(), companions)
 
     @torch.no_grad()
-    def marked(self, guesses: Mapping[Key, Guess], scores: Sequence[float]) -> dict[Key, Answer]:
+    def marked(self, guesses: Mapping[Name, Guess], scores: Sequence[float]) -> dict[Name, Answer]:
         odds = self.gate(gate_inputs([each.clues for each in guesses.values()], scores)).tolist()
         return {
             key: Answer(guess.start, guess.end, own)

@@ -5,20 +5,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ...data.held_out import REPORTED
+from ...data.held_out import REPORTED, hold_out
 from ...data.questions import Question, read_questions
 from ...document.passages import Passage
 from ..variants import joined, single_hops, strangers, unanswerable, untitled
 from .documents import read_documents
 from .linked import single_hop_questions
-from .packaged import read_packaged
 from .roles import TRAINING, acronyms, opposed_rules, swapped_roles
 from .tables import table_questions
+from .whole import is_held_out, read_folders, whole_questions
 
 # How many training questions each everyday set gives. PolicyQA is left out, for its terms.
 EVERYDAY = {
     "squad2": 3917,
-    "covid": 700,
+    "covid": 400,
     "tales": 1400,
     "selqa": 1000,
     "clapnq": 200,
@@ -27,7 +27,7 @@ EVERYDAY = {
 _EXHAUSTIVE = ("documents", "manuals", "qed", "selqa")
 # How often a question is also asked of another text. Without that, the CNN learns from paraphrased
 # questions to return its best sentence even where the ranker and the reader both reject it.
-_OFF_TOPIC = {"documents": 0.5, "manuals": 0.3, "packaged": 0.25, "tales": 0.12, "squad2": 0.04}
+_OFF_TOPIC = {"documents": 0.5, "manuals": 0.3, "tales": 0.12, "squad2": 0.04}
 _PLEAS = [
     "Thanks in advance.",
     "Same problem here.",
@@ -36,15 +36,15 @@ _PLEAS = [
 ]
 
 
-def read_sets(qa: Path, everyday: Path, assets: Path, scratch: Path) -> dict[str, list[Question]]:
+def read_sets(data: Path, assets: Path) -> dict[str, list[Question]]:
     """XQuAD is left out, since it shares passages with squad2's test questions."""
+    qa, everyday = data / "qa", data / "everyday"
     sets = {
         "hotpot": list(read_questions(qa / "hotpot-train.json")),
         "2wiki": list(read_questions(qa / "2wiki-train.json"))[: -REPORTED["2wiki"]],
         "qed": list(read_questions(qa / "qed.json"))[: -REPORTED["qed"]],
         "manuals": list(read_questions(assets / "manuals.jsonl")),
         "documents": list(read_documents(assets / "documents.jsonl")),
-        "packaged": list(read_packaged(assets / "packaged.jsonl", scratch)),
         "tables": list(table_questions(260)),
         "roles": [*swapped_roles(TRAINING, 1300), *opposed_rules(160), *acronyms(150)],
     }
@@ -64,7 +64,7 @@ def without_facts(question: Question) -> Question:
             f"{passage.text[a:b]} " for i, (a, b) in own if (p, i) not in (question.facts or ())
         )
         passages.append(replace(passage, text="".join(left), given=left))
-    return replace(unanswerable(question, passages), answer="")
+    return unanswerable(question, passages)
 
 
 def with_echo(question: Question, rng: random.Random) -> Question:
@@ -89,7 +89,7 @@ def off_topic(question: Question, other: Question, rng: random.Random) -> list[Q
         return []
     count = rng.choice([1, 2, 3, 6, 12, 24])
     start = rng.randint(0, max(0, len(other.passages) - count))
-    return [replace(unanswerable(question, other.passages[start : start + count]), answer="")]
+    return [unanswerable(question, other.passages[start : start + count])]
 
 
 def varied_set(name: str, questions: Sequence[Question], seed: int = 0) -> Iterator[Question]:
@@ -110,12 +110,6 @@ def varied_set(name: str, questions: Sequence[Question], seed: int = 0) -> Itera
                 forms = [with_echo(question, rng)]
         elif name == "squad2" and draw < 0.15 and question.facts:
             forms = [untitled(gold) if draw < 0.05 else gold]
-        elif name == "packaged" and question.facts and draw < 0.45:
-            # As a retriever would give it: a few passages, or the right one alone.
-            count = len(question.passages)
-            near = (p + rng.randint(-6, 6) for p in [min(question.facts)[0]] * int(draw * 16))
-            some = {*question.gold_passages(), *(p for p in near if 0 <= p < count)}
-            forms.append(question.keeping(sorted(some)))
         if name == "documents" and rng.random() < 0.3:
             forms[0] = in_a_folder(forms[0], questions, rng)
         if name != "roles" and rng.random() < 0.02:
@@ -126,3 +120,17 @@ def varied_set(name: str, questions: Sequence[Question], seed: int = 0) -> Itera
         if rng.random() < _OFF_TOPIC.get(name, 0):
             forms += off_topic(question, rng.choice(questions), rng)
         yield from (replace(form, type=name) for form in forms)
+
+
+def read_mix(data: Path, assets: Path, wheels: Path) -> tuple[list[Question], list[Question]]:
+    """Every training question, and those that are held out. No document is on both sides."""
+    splits: tuple[list[Question], list[Question]] = [], []
+    for name, questions in read_sets(data, assets).items():
+        for split, part in zip(splits, hold_out(questions), strict=True):
+            split.extend(varied_set(name, part))
+    folders = read_folders(data, assets, wheels)
+    for held, split in enumerate(splits):
+        strays = [each.text for each in split if each.type in ("qed", "clapnq", "selqa")]
+        own = {name: [f for f in every if is_held_out(f) == held] for name, every in folders.items()}
+        split.extend(whole_questions(own, strays or [each.text for each in split]))
+    return splits

@@ -1,0 +1,71 @@
+"""Learns the search's weighers, each from what the steps before it found."""
+
+import random
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch.nn.utils.rnn import pad_sequence
+
+from ..._progress import track
+from ...data.questions import Question
+from ...document.layout import lay_out
+from ...models.reader.model import ReaderModel
+from ...search.cascade import Cascade, Weigher, take_step
+from ...search.clues import all_clues, own_clues
+from ...search.field import Field
+from ...search.steps import Models
+
+_BATCH, _EPOCHS, _NEVER = 32, 10, -1e4
+
+
+class Searched(NamedTuple):
+    type: str | None
+    field: Field
+    own: np.ndarray  # its clues that no step changes
+    facts: np.ndarray  # for each entry: 0, or the number of the group of facts that it is in
+
+
+def enter(model: ReaderModel, question: Question) -> Searched:
+    """Any one fact of a passage will do for that passage."""
+    text, layout = lay_out(question.text, question.passages)
+    field = Field(text, layout, model.lexicon, model.shortlist)
+    facts, groups = np.zeros(len(field.entries), "int64"), dict[int, int]()
+    for section, candidate in field.candidates.items():
+        for i, at in section.filled(candidate.terms.place).items():
+            if (section.passage, i) in (question.facts or ()):
+                if (row := field.row_of(candidate.terms, at)) is not None:
+                    group = i + 1000 * section.passage if question.by_title else section.passage
+                    facts[row] = groups.setdefault(group, len(groups) + 1)
+    return Searched(question.type, field, own_clues(field), facts)
+
+
+def fit_weigher(weigher: Weigher, questions: Sequence[Searched]) -> None:
+    clues = [torch.as_tensor(all_clues(each.field, each.own)) for each in questions]
+    by_size = sorted(range(len(clues)), key=lambda i: len(clues[i]) * random.uniform(1, 2))
+
+    def loss() -> torch.Tensor:
+        # Questions of like sizes need little padding, and several sizes keep the batch varied.
+        total = torch.zeros(())
+        for at in random.choices(range(len(by_size)), k=4):
+            near = by_size[max(0, at - 100) : at + 100]
+            some = random.choices(near, k=_BATCH // 4)
+            facts = pad_sequence([torch.as_tensor(questions[i].facts) for i in some], True, -1)
+            logits = weigher(pad_sequence([clues[i] for i in some], True)).cpu()
+            chances = logits.masked_fill(facts < 0, _NEVER).softmax(1)
+            groups = torch.zeros(len(some), int(facts.max()) + 1)
+            groups = groups.scatter_add(1, facts.clamp(min=0), chances)[:, 1:]
+            real = torch.arange(groups.shape[1]) < facts.max(1, keepdim=True).values
+            total = total - (((groups + 1e-9).log() * real).sum(1) / real.sum(1)).mean()
+        return total / 4
+
+    weigher.fit(loss, max(50, _EPOCHS * len(clues) // _BATCH))
+
+
+def fit_cascade(cascade: Cascade, questions: Sequence[Searched], models: Models) -> None:
+    questions = [each for each in questions if each.facts.any()]
+    for weigher, step in zip(cascade.weighers, [*cascade.steps, None], strict=True):
+        fit_weigher(weigher, questions)
+        for each in track(questions, f"Searching by {step.name}") if step else ():
+            take_step(step, each.field, weigher.chances(each.field, each.own), models)
