@@ -150,10 +150,11 @@ def _number(text: str, match: re.Match[str]) -> Quantity | None:
 def find_quantities(text: str) -> list[Quantity]:
     """In text with single spaces."""
     found = list(_dates(text))
+    taken = {at for each in found for at in range(each.start, each.end)}
     for match in _NUMBER.finditer(text):
-        taken = any(each.start < match.end() and match.start() < each.end for each in found)
-        if not taken and (number := _number(text, match)):
+        if taken.isdisjoint(range(*match.span())) and (number := _number(text, match)):
             found.append(number)
+            taken.update(range(number.start, number.end))
     return sorted(found)
 
 
