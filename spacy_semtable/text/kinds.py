@@ -19,15 +19,18 @@ _VAGUE = (
     r"|(?:ten|dozen|hundred|thousand|million|billion)s|single|once|twice|double|triple"
 )
 _LASTING = (
-    rf"indefinite(?:ly)?|perpetu(?:al|ally|ity)|forever|permanent(?:ly)?|unlimited|life(?:time)?"
-    rf"|overnight|(?:(?:a few|several|many|some) )?{_UNITS}|(?:all|one|a|an) (?:\w+ )?{_UNIT}"
-    rf"|(?:until|till|(?:as|so) long as|throughout|the (?:duration|rest|remainder) of){_CLAUSE}"
+    rf"indefinite(?:ly)?|perpetu(?:al|ally|ity)|forever|permanent(?:ly)?|unlimited|lifetime"
+    rf"|for life|overnight|(?:(?:a few|several|many|some) )?{_UNITS}"
+    rf"|(?:all|one|a|an) (?:\w+ )?{_UNIT}"
+    r"|(?:until|till|since|(?:as|so) long as|throughout"
+    rf"|(?:duration|rest|remainder|life|term) of){_CLAUSE}"
 )
 _REPEATED = (
     r"(?:hour|dai|night|week|fortnight|month|quarter|year|(?:semi-?|bi-?)?annual)ly|annual"
     r"|never|always|continuous(?:ly)?|regularly|periodically|rarely|occasionally|as needed"
-    rf"|(?:once|twice|\w+ times)(?: (?:a|an|per|each|every) \w+)?|(?:per|each) {_UNIT}"
-    rf"|every(?: [\w,()]{{1,20}}){{0,3}}? (?:{_UNIT}s?|time)|(?:every|each|whenever) \w+|{_WEEKDAY}"
+    rf"|(?:once|twice|\w+ times)(?: (?:a|an|per|each|every) \w+)?|(?:per|each|an?) {_UNIT}"
+    rf"|every(?: [\w,()]{{1,20}}){{0,3}}? (?:{_UNIT}s?|time)|every \w+|each time|{_WEEKDAY}"
+    rf"|when(?:ever)?{_CLAUSE}"
 )
 # What says a kind without a figure.
 _WORDS = {
@@ -35,28 +38,48 @@ _WORDS = {
     for kind, pattern in {
         "duration": _LASTING,
         "time": r"(?:when(?:ever)?|once|after|before|until|upon|during|while|as soon as|prior to"
-        rf"|following|since|(?:end|start|beginning|close) of){_CLAUSE}|immediately|promptly"
-        rf"|(?:at )?any time|without (?:undue )?delay|never|{_WEEKDAY}|today|tomorrow|yesterday"
+        rf"|(?<!the )following|since|(?:end|start|beginning|close) of){_CLAUSE}|immediately"
+        r"|promptly|(?:at )?any time|without (?:undue )?delay|never|today|tomorrow|yesterday"
+        rf"|{_WEEKDAY}"
         r"|(?:morning|afternoon|evening|night)s?|noon|midday|midnight|dawn|dusk|sunrise|sunset"
-        r"|spring|summer|autumn|winter|christmas|easter|(?:\w+[ -])?centur(?:y|ies)|\d+ (?:bce?|ad)"
+        r"|spring|summer|autumn|winter|christmas|easter"
+        r"|(?:\w+[ -])?centur(?:y|ies)|\d+ (?:b?ce|bc|ad)"
         rf"|(?:next|last|same|each|every|first|that) (?:\w+ )?{_UNIT}|(?-i:Q[1-4]|FY ?\d+)"
         r"|(?:hour|dai|week|month|quarter|year|annual)ly|january|february|april|june|july|august"
-        r"|september|october|november|december|(?-i:(?<=\w )May|March)",
-        "amount": rf"{_VAGUE}|free|(?:no|without) (?:\w+ )?(?:charge|cost|fee)|waived|in full",
-        "count": rf"{_VAGUE}|one",
+        r"|september|october|november|december|(?-i:(?<=\w )May|^May$|March)",
+        "amount": rf"{_VAGUE}|free|(?:no|without) (?:\w+ )?(?:charge|cost|fee)|waived|in full"
+        r"|immaterial|not (?:material|significant)",
+        "count": rf"{_VAGUE}|one|sole|majority",
         "frequency": _REPEATED,
         "measure": r"unlimited|no (?:limit|maximum|minimum)",
     }.items()
 }
-_AMOUNTS = {"money", "share", "number", "time", "length", "measure"}
+_NUMBERS = {"number", "year or number"}
+_AMOUNTS = _NUMBERS | {"money", "share", "time", "length", "measure"}
 _SORTS = {
     "duration": {"time"},
-    "time": {"year", "date", "clock", "time"},
+    "time": {"year", "year or number", "date", "clock", "time"},
     "amount": _AMOUNTS,
-    "count": _AMOUNTS - {"money"},
+    "count": _AMOUNTS - {"money", "time"},
     "frequency": set[str](),
     "measure": _AMOUNTS,
 }
+# What the question's own words allow, where they say more than its kind.
+_ALLOWED = [
+    (kind, re.compile(pattern), sorts)
+    for kind, pattern, sorts in (
+        ("duration", rf"\b{_UNITS}\b", {"time", "number"}),
+        ("duration", r"^how long (?:is|are|was|were|.* be$)", {"time", "length"}),
+        ("amount", r"^how much (?:\w+ )?(?:notice|warning)\b", {"time"}),
+        ("amount", r"^what (?:\w+ ){0,2}(?:percent|proportion|share of)", _NUMBERS | {"share"}),
+        (
+            "amount",
+            r"\b(?:cost|price|fee|charge|rent|revenue|income|profit|salary|money|deposit)s?\b",
+            _NUMBERS | {"money", "share"},
+        ),
+        ("count", r"\b(?:[mb]illion|thousand|dollar|euro|pound)s?\b", _AMOUNTS),
+    )
+]
 _POINTING = frozenset(
     "follow following follows followed below above next foregoing aforementioned herein hereof "
     "hereunder these those this here".split()
@@ -66,8 +89,12 @@ _EMPTY = _POINTING | frozenset(
     "described stated specified provided detailed outlined defined given table list section items "
     "things conditions reasons terms information details one any all each use using take".split()
 )
-_YEAR = re.compile(r"(?i)\W*(?:(?:in|for|fiscal|year|fy) ?){0,3}(?:19|20)\d\d\W*")
+_YEAR = re.compile(r"(?i)\(?(?:(?:in|for|fiscal|year|fy) ?){0,3}(?:19|20)\d\d[).,;:]*")
 _CAUSE = re.compile(r"(?i)\b(?:because|due to|owing to|so that|in order|as a result)\b|^(?:to|so) ")
+_SOME_TIME = re.compile(
+    rf"(?i)^(?:only )?(?:if|where|as|in|on|at|from|by)\b|\b(?:{_UNIT}|date|period|time|era|ago)s?\b"
+    r"|^(?:the )?(?:\d{1,3}(?:st|nd|rd|th)?|[a-z]+th)\W?$"
+)
 _PLACED = re.compile(r"(?i)(?:in|at|on|near|under|behind|inside|outside|beside|from|to|into) ")
 _UNTIDY = re.compile(r"[^\S ]|  |[*`]")
 
@@ -79,8 +106,13 @@ def _keys(question: str) -> frozenset[int]:
 
 def _repeats(span: str, question: str) -> bool:
     """Whether the question holds all its words, and does not offer them as a choice."""
-    keys = {term.key for term in find_terms(span)} - {0}
-    return bool(keys) and keys <= _keys(question) and not read_asking(question).choice
+    terms = find_terms(span)
+    keys = {term.key for term in terms} - {0}
+    if not keys or not keys <= _keys(question) or read_asking(question).choice:
+        return False
+    # A name may be new though its words are not: "New France", "protein A".
+    name = any(term.capital for term in terms[1:]) or bool(re.match(r"[B-HJ-Z]\b", span))
+    return not name or span.lower().removeprefix("the ").strip(".,") in question.lower()
 
 
 def _points(span: str) -> bool:
@@ -90,13 +122,9 @@ def _points(span: str) -> bool:
 
 
 def _sorts(kind: Kind, question: str) -> set[str]:
-    """A bridge is long too, and "how many days" has given the unit."""
     clause = read_asking(question).clause
-    if kind == "duration" and re.match(r"how long (?:is|are|was|were|\w+ .* be$)", clause):
-        return {"time", "length"}
-    if kind == "duration" and re.search(rf"\b{_UNITS}\b", clause):
-        return {"time", "number"}
-    return _SORTS[kind]
+    allowed = (sorts for own, pattern, sorts in _ALLOWED if own == kind and pattern.search(clause))
+    return next(allowed, _SORTS[kind])
 
 
 def _named_fits(kind: Kind, answer: str) -> bool | None:
@@ -112,6 +140,20 @@ def _named_fits(kind: Kind, answer: str) -> bool | None:
     return named or (kind == "place" and bool(_PLACED.match(answer))) or None
 
 
+def _may_fit(kind: Kind, answer: str, question: str) -> bool:
+    """For an answer with no sign of its kind. A number's unit may stand in its column's name."""
+    terms = [term for term in find_terms(answer) if term.key]
+    sorts = {figure.sort for figure in find_figures(answer)}
+    if read_asking(question).implied and len(terms) > 3:  # "What is goodwill?" wants no sum
+        return True
+    if kind == "time":  # an event may have a name, or be told
+        told = len(terms) > 3 or any(term.capital for term in find_terms(answer)[1:])
+        return told or (sorts <= _NUMBERS and bool(_SOME_TIME.search(answer)))
+    if kind in ("duration", "frequency"):
+        return bool(sorts - {"money", "share", "reference"})
+    return not sorts and any(map(str.isdigit, answer))
+
+
 def fits(kind: Kind, answer: str, question: str) -> bool | None:
     """Whether the answer is of this kind, or None where its words cannot tell."""
     answer = tidied(answer)
@@ -125,10 +167,9 @@ def fits(kind: Kind, answer: str, question: str) -> bool | None:
         return _named_fits(kind, answer)
     if kind != "time" and _YEAR.fullmatch(answer):
         return None if kind == "count" and answer.isdecimal() else False
-    sorts = {figure.sort for figure in find_figures(answer)}
-    if sorts & _sorts(kind, question) or _WORDS[kind].search(answer):
+    if find_of_kind(kind, answer, question):
         return True
-    return False
+    return None if _may_fit(kind, answer, question) else False
 
 
 def find_of_kind(kind: Kind, text: str, question: str) -> list[tuple[int, int]] | None:
