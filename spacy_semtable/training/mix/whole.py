@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ...data.questions import Question
 from ...text.words import find_words
-from .folders import Asked, Folder, ask_folder
+from .folders import Asked, Folder, Quote, ask_folder
 from .named import named_folders
 from .packaged import read_packaged
 from .shelves import among_siblings, read_own, read_shelf
@@ -16,8 +16,14 @@ from .shelves import among_siblings, read_own, read_shelf
 ELSEWHERE = "elsewhere"  # the type of a question on another subject than its folder's
 _SHELVES = ("contracts", "papers", "reports")
 _NOUNS = {"nda": ["NDA", "agreement", "contract"], "report": ["report", "annual report", "accounts"]}
-_HELD_OUT, _NAMED_FOLDERS = 7, 350  # one document in so many, and generated folders
+_HELD_OUT, _NAMED_FOLDERS = 7, 400  # one document in so many, and generated folders
 _WITH_SIBLINGS, _WITH_STRANGERS, _AS_KEYWORDS, _FROM_ELSEWHERE = 0.15, 0.3, 0.15, 0.07
+
+
+def _generated(path: Path) -> Iterator[Folder]:
+    for each in named_folders(path, _NAMED_FOLDERS):
+        own = ((q.text, [Quote(*e) for e in q.evidence], q.answer) for q in each.questions)
+        yield Folder(each.files, [Asked(*question) for question in own])
 
 
 def read_folders(data: Path, assets: Path, wheels: Path) -> dict[str, list[Folder]]:
@@ -27,7 +33,7 @@ def read_folders(data: Path, assets: Path, wheels: Path) -> dict[str, list[Folde
         "asked": list(read_own(assets / "shelves.jsonl", shelves)),
         "workplace": list(read_own(assets / "workplace/questions.jsonl", shelves)),
         "packaged": list(read_packaged(assets / "packaged.jsonl", wheels)),
-        "named": list(named_folders(assets / "named.json", _NAMED_FOLDERS)),
+        "named": list(_generated(assets / "named.json")),
     }
 
 
