@@ -11,9 +11,11 @@ from pathlib import Path
 import numpy as np
 import torch
 from peer import CrossEncoder, Embeddings
+from verdicts import first_thousand
 
 from spacy_semtable import Library
-from spacy_semtable.training.mix.packaged import fetch_documents, holds
+from spacy_semtable.training.mix.folders import holds
+from spacy_semtable.training.mix.packaged import read_packaged
 
 QUESTIONS = Path(__file__).parent / "data/packaged.jsonl"
 
@@ -23,9 +25,12 @@ def main() -> None:
     parser.add_argument("wheels", type=Path, help="a folder to keep the packages in")
     parser.add_argument("--model", default="default")
     parser.add_argument("--no-peers", action="store_true")
-    options = parser.parse_args()
+    options, asked = parser.parse_args(), []
     with tempfile.TemporaryDirectory() as folder:
-        asked = list(fetch_documents(QUESTIONS, options.wheels, Path(folder)))
+        for files, questions in read_packaged(QUESTIONS, options.wheels):
+            asked += questions
+            for name, text in files.items():
+                Path(folder, name).write_text(text, "utf-8")
         library = Library(folder, cache=False, model=options.model)
         every = [
             (each.file, f"{each.passage.title}: {each.passage.text}")
@@ -33,23 +38,18 @@ def main() -> None:
         ]
         returned: dict[str, list[list[tuple[str, str]]]] = {}
         for each in asked:
-            doc = library.ask(each.question)
-            support = library._engine.support
-            for name, settings in {
-                "": {},
-                "threshold 0.1": {"threshold": 0.1},
-                "min_facts 3": {"min_facts": 3},
-            }.items():
-                facts = (support(doc, **settings) if settings else doc)._.supporting_facts
+            doc = library.ask(each.text)
+            kinds = {"facts": doc._.supporting_facts, "with possible facts": first_thousand(doc)}
+            for name, facts in kinds.items():
                 found = [(fact.meta["file"], fact.text) for fact in facts]
-                returned.setdefault(f"{options.model} {name}".strip(), []).append(found)
+                returned.setdefault(f"{options.model}, {name}", []).append(found)
     if not options.no_peers:
         texts, embeddings, ranker = [text for _, text in every], Embeddings(), CrossEncoder()
         vectors = embeddings.embed(texts)
         for each in asked:
-            close = vectors @ embeddings.embed([each.question])[0]
+            close = vectors @ embeddings.embed([each.text])[0]
             near = close.topk(100).indices.tolist()
-            ranked = torch.tensor(ranker.score(each.question, [texts[i] for i in near]))
+            ranked = torch.tensor(ranker.score(each.text, [texts[i] for i in near]))
             tops = {"cosine": near[:2], "cross-encoder": [near[i] for i in ranked.topk(2).indices]}
             for name, top in tops.items():
                 returned.setdefault(f"{name}, best two", []).append([every[i] for i in top])
@@ -58,8 +58,8 @@ def main() -> None:
         pairs = list(zip(asked, results, strict=True))
         hits = [
             any(
-                holds(" ".join(t for f, t in found if f == str(each.file)), q)
-                for _, q in each.quotes
+                holds(" ".join(t for f, t in found if Path(f).name == quote.file), quote.text)
+                for quote in each.quotes
             )
             for each, found in pairs
             if each.quotes

@@ -102,13 +102,14 @@ def fix_scores(monkeypatch):
 
     def fix(scores, answer=None):
         def annotate_fixed(self, doc, prepared, scored, wanted):
-            own, prepared.answers = [], {}
+            own, marked = [], {}
             for each in prepared.article.sentences:
                 text = prepared.article.text[slice(*each.offsets)]
                 own.append(next((s for phrase, s in scores.items() if phrase in text), 0.0))
                 if answer and own[-1] and answer in text:
                     at = each.offsets[0] + text.index(answer)
-                    prepared.answers[each.passage, each.index] = Answer(at, at + len(answer), 1.0)
+                    marked[each.passage, each.index] = Answer(at, at + len(answer), 1.0)
+            monkeypatch.setattr(type(self._weights.loaded()), "marked", lambda *_: marked)
             wanted = replace(wanted, threshold=0.5) if wanted.threshold is None else wanted
             annotate(self, doc, prepared, scored and replace(scored, scores=own), wanted)
 

@@ -24,9 +24,13 @@ class PreparedQuestion(NamedTuple):
     guesses: dict[Hashable, tuple[Guess, str]]  # a sentence's own, with its text
 
     def found_answer(self, model: SupportModel, outcome: Outcome) -> str | None:
-        own = {name: guess for name, (guess, _) in self.guesses.items() if name in outcome.predicted}
+        own = {
+            name: guess for name, (guess, _) in self.guesses.items() if name in outcome.predicted
+        }
         marked = model.marked(own, [outcome.scores[name] for name in own])
-        return self.guesses[max(marked, key=lambda name: marked[name].margin)][1] if marked else None
+        return (
+            self.guesses[max(marked, key=lambda name: marked[name].margin)][1] if marked else None
+        )
 
 
 def gold_of(nlp: Language, question: Question) -> GoldQuestion:

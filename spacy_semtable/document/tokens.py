@@ -31,7 +31,7 @@ def length_of(doc: Doc) -> int:
 def tokenise(nlp: Language, text: str, starts: Sequence[int]) -> Doc:
     inner = {at for at in starts if at and not text[at - 1].isspace()}
     inner.update(at for run in _RUN.finditer(text) for at in range(*run.span(), _PIECE) if at)
-    inner.update(mark.start() for mark in _FOOTNOTE.finditer(text) if not text.isascii())
+    inner.update(() if text.isascii() else (mark.start() for mark in _FOOTNOTE.finditer(text)))
     cuts = [0, *sorted(inner), len(text)]
     parts = [nlp.tokenizer(text[start:end]) for start, end in zip(cuts, cuts[1:], strict=False)]
     doc = parts[0] if len(parts) == 1 else _join(parts)

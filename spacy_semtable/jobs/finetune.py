@@ -65,7 +65,9 @@ def _with_facts(engine: Engine, question: Question) -> Question:
 def _score(model: RoleModel, questions: Sequence[PreparedQuestion]) -> tuple[list[float], Scores]:
     """Each question's F1 for its facts, and the means."""
     pairs = list(zip(questions, outcomes_of(model, questions), strict=True))
-    answers = [answer_f1(q.found_answer(model, o), q.answer) for q, o in pairs if q.answer is not None]
+    answers = [
+        answer_f1(q.found_answer(model, o), q.answer) for q, o in pairs if q.answer is not None
+    ]
     merits = [outcome.merit() for _, outcome in pairs]
     return merits, {
         _FACTS: fmean(merits),

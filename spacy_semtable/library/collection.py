@@ -206,7 +206,9 @@ class Collection:
                 return fetch()
 
     def best(self, query: str, count: int, within: Sequence[str] | None) -> list[Found]:
-        return self._fetch(lambda db, ids: self._searcher.best_as_meant(db, query, count, ids)[1], within)
+        return self._fetch(
+            lambda db, ids: self._searcher.best_as_meant(db, query, count, ids)[1], within
+        )
 
     def for_question(self, question: str, within: Sequence[str] | None = None) -> list[Found]:
         return self._in_order(self._fetch(partial(for_question, self._searcher, question), within))

@@ -1,6 +1,7 @@
 """The learnt part of the search: after each step, a small network gives each sentence a chance."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import cast
 
 import numpy as np
 import torch
@@ -10,7 +11,7 @@ from .._small import SmallNetwork
 from .clues import CLUES, all_clues, own_clues
 from .field import Field
 from .scope import document_of
-from .steps import STEPS, Models, Step, best_of_sections, likeliest
+from .steps import STEPS, Models, Step
 
 _HIDDEN = 24
 
@@ -30,11 +31,6 @@ class Weigher(SmallNetwork):
         return found
 
 
-def take_step(step: Step, field: Field, chances: np.ndarray, models: Models) -> None:
-    chances = best_of_sections(field, chances) if step.by_section else chances
-    step.measure(field, likeliest(chances, step.enough, step.most), models)
-
-
 class Cascade(nn.Module):
     """There is a weigher before each step, and one after the last."""
 
@@ -42,12 +38,18 @@ class Cascade(nn.Module):
         super().__init__()
         self.steps, self.weighers = steps, nn.ModuleList(Weigher() for _ in range(len(steps) + 1))
 
+    def stages(self) -> Iterator[tuple[Step, Weigher]]:
+        return zip(self.steps, cast(Iterable[Weigher], self.weighers), strict=False)
+
+    @property
+    def last(self) -> Weigher:
+        return cast(Weigher, self.weighers[-1])
+
     def run(self, field: Field, models: Models) -> np.ndarray:
         """Each entry's chance of being a fact, if any is."""
         if not field.entries:
             return np.zeros(0)
         own = own_clues(field)
-        *before, last = self.weighers
-        for step, weigher in zip(self.steps, before, strict=True):
-            take_step(step, field, weigher.chances(field, own), models)
-        return last.chances(field, own)
+        for step, weigher in self.stages():
+            step.take(field, weigher.chances(field, own), models)
+        return self.last.chances(field, own)

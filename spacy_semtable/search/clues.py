@@ -20,20 +20,20 @@ def _asks(name: str) -> _Static:
 
 
 def _answers(f: Field, e: Entry) -> bool:
-    kinds, new = f.query.kinds, [t for t in e.terms.terms[e.index] if t.key not in f.query.index]
+    kinds, new = f.query.kinds, [t for t in e.terms.terms[e.number] if t.key not in f.query.index]
     return any((t.date and kinds["time"]) or (t.number and kinds["number"]) for t in new)
 
 
 def _names_partner(f: Field, e: Entry) -> float:
     total = 0.0
     for section, chance in e.candidate.partners.items():
-        topic, own = f.candidates[section].terms.topic, e.terms.sentences[e.index]
+        topic, own = f.candidates[section].terms.topic, e.keys
         total += chance * (sum(key in own for key in topic) / max(1, len(topic))) ** 2
     return total
 
 
 def _pairs(f: Field, e: Entry) -> float:
-    keys = e.terms.sentences[e.index]
+    keys = e.keys
     shared = f.query.bigrams.intersection(zip(keys, keys[1:], strict=False))
     return len(shared) / max(1, len(f.query.bigrams))
 
@@ -65,8 +65,8 @@ _OWN: dict[str, _Static] = {
     "words": lambda f, e: e.by_words[0],
     "words_with_title": lambda f, e: e.by_words[1],
     "words_of_section": lambda f, e: e.by_words[2],
-    "rare_words": lambda f, e: f.keywords.share(e.terms.sentences[e.index]),
-    "rare_words_with_title": lambda f, e: f.keywords.share(e.terms.sentences[e.index], e.terms.title),
+    "rare_words": lambda f, e: f.keywords.share(e.keys),
+    "rare_words_with_title": lambda f, e: f.keywords.share(e.keys, e.terms.title),
     "word_pairs": _pairs,
     "bm25": lambda f, e: f.keywords.scores[e.terms.section] / max(1e-9, f.keywords.best),
     "behind_index": _behind_index,
@@ -82,8 +82,8 @@ _OWN: dict[str, _Static] = {
     "code_missing": _codes(lambda held: held.anywhere - held.in_section),
     "rival_code": _codes(lambda held: held.rival),
     "asked_kind": _answers,
-    "first": lambda f, e: not e.index,
-    "depth": lambda f, e: math.log1p(e.index) / 2,
+    "first": lambda f, e: not e.number,
+    "depth": lambda f, e: math.log1p(e.number) / 2,
     "length": lambda f, e: math.log(min(e.at[1] - e.at[0] + 5, 900) / 120),
     "section_length": lambda f, e: math.log(len(e.terms.filled) / 3) / 2,
     "question": lambda f, e: f.text[e.at[1] - 1] == "?",

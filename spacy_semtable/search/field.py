@@ -30,13 +30,17 @@ _MOST_SEARCHED = 1_000_000  # characters, for acronyms
 
 class Entry(NamedTuple):
     candidate: Candidate
-    index: int  # among its section's sentences that are not blank
+    number: int  # among its section's sentences that are not blank
     at: Offsets
     by_words: list[float]  # as `weigh_by_words` gives it
 
     @property
     def terms(self) -> SectionTerms:
         return self.candidate.terms
+
+    @property
+    def keys(self) -> list[int]:
+        return self.terms.sentences[self.number]
 
 
 class _Spellings:
@@ -111,7 +115,10 @@ class Field:
         for place, entry in enumerate(sorted(every, key=rank)):
             section = entry.terms.section
             wanted = place < _MOST_ENTRIES or entry.candidate.chance or section not in seen
-            if wanted and (said := identity(self.text, entry.terms.place, entry.at)) not in self._rows:
+            if (
+                wanted
+                and (said := identity(self.text, entry.terms.place, entry.at)) not in self._rows
+            ):
                 self._rows[said] = len(entries)
                 entries.append(entry)
                 seen.add(section)
@@ -132,6 +139,6 @@ class Field:
         """For each entry, that of a heading, question or lead-in just before it, or else -1."""
         rows = np.full(len(self.entries), -1)
         for i, each in enumerate(self.entries):
-            if each.index and self.structure.leads_in(before := each.terms.filled[each.index - 1]):
+            if each.number and self.structure.leads_in(before := each.terms.filled[each.number - 1]):
                 rows[i] = -1 if (row := self.row_of(each.terms, before)) is None else row
         return rows

@@ -9,7 +9,16 @@ from .lexicon import shipped_lexicon
 
 _Document = TypeVar("_Document", bound=Hashable)
 _MOST_NAMED, _LEAST_RARITY = 3, 4.0
-_ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "1st": 1, "2nd": 2, "3rd": 3, "4th": 4}
+_ORDINALS = {
+    "first": 1,
+    "second": 2,
+    "third": 3,
+    "fourth": 4,
+    "1st": 1,
+    "2nd": 2,
+    "3rd": 3,
+    "4th": 4,
+}
 _LABELS = (
     "section clause article paragraph rule item step version release chapter part schedule annex "
     "appendix table figure form error code number no"

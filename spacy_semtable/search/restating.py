@@ -15,7 +15,9 @@ _MOST_TYPOS, _TYPO_LENGTHS = 4, range(5, 21)
 _SHORTEST_NAME = 8  # "Smyth" may well be another person than "Smith".
 _SHORT = r"[A-Z][a-z]?[A-Z][A-Za-z]{0,4}"
 _DEFINED = re.compile(rf"\((?:the |or |an? )?[\"“*]*({_SHORT})[\"”*]*\)")
-_EXPLAINED = re.compile(rf"\b({_SHORT})(?: \(| stands for | is short for )([A-Za-z][\w '’-]{{5,90}})")
+_EXPLAINED = re.compile(
+    rf"\b({_SHORT})(?: \(| stands for | is short for )([A-Za-z][\w '’-]{{5,90}})"
+)
 
 
 class Restated(NamedTuple):
@@ -56,20 +58,27 @@ def find_acronyms(texts: Iterable[str]) -> dict[str, tuple[str, str]]:
 
 
 def _near_spellings(word: str) -> set[str]:
-    """One letter away: dropped, added, changed or swapped. People get the first one right."""
-    cuts = [(word[:i], word[i:]) for i in range(1, len(word) + 1)]
-    found = {a + c + b[skip:] for a, b in cuts for c in ("", *ascii_lowercase) for skip in (0, 1)}
-    return (found | {a + b[1::-1] + b[2:] for a, b in cuts}) - {word}
+    """One letter away: dropped, swapped, added or changed, but neither the first nor the last.
+
+    A short word with a letter changed is too often another word.
+    """
+    cuts = [(word[:i], word[i:]) for i in range(1, len(word))]
+    found = {a + c + b for a, b in cuts for c in ascii_lowercase} | {
+        a + b[1::-1] + b[2:] for a, b in cuts
+    }
+    if len(word) > _TYPO_LENGTHS[0]:
+        found |= {a + c + b[1:] for a, b in cuts[:-1] for c in ("", *ascii_lowercase)}
+    return found - {word}
 
 
 def _corrected(word: Word, count: Count) -> str | None:
     """A word that the language has is no typo, unless it is one within the same stem."""
-    typed, known = word.term, word.term.key in shipped_lexicon().rows
-    options = sorted(_near_spellings(typed.plain))
-    if known:
+    typed, options = word.term, sorted(_near_spellings(word.term.plain))
+    if typed.key in shipped_lexicon().rows:
         options = [o for o in options if o[-2:] == typed.plain[-2:] and _key(o) == typed.key]
     counts = {option: count([option]) for option in options}
-    return max((option for option in options if counts[option]), key=counts.__getitem__, default=None)
+    best = max(filter(counts.__getitem__, options), key=counts.__getitem__, default=None)
+    return best.capitalize() if best and typed.capital else best
 
 
 def _key(word: str) -> int:
@@ -91,21 +100,29 @@ def _respelt(words: Sequence[Word], count: Count) -> Iterator[_Change]:
         parts = [p for p in parts if not (p[0][-1] + p[1][0]).isdigit() and all(map(_key, p))]
         if split := next(filter(count, parts), None):
             yield _Change(word.start, word.end, " ".join(split))
-        elif plain.isalpha() and len(plain) in _TYPO_LENGTHS and typos < _MOST_TYPOS:
-            if not (i and word.term.capital and len(plain) < _SHORTEST_NAME):
-                typos += word.term.key not in shipped_lexicon().rows
-                if better := _corrected(word, count):
-                    yield _Change(word.start, word.end, better)
+            continue
+        short_name = i and word.term.capital and len(plain) < _SHORTEST_NAME
+        if (
+            plain.isalpha()
+            and len(plain) in _TYPO_LENGTHS
+            and not short_name
+            and typos < _MOST_TYPOS
+        ):
+            typos += word.term.key not in shipped_lexicon().rows
+            if better := _corrected(word, count):
+                yield _Change(word.start, word.end, better)
 
 
-def _spelt_out(text: str, words: Sequence[Word], texts: Iterable[str]) -> Iterator[_Change]:
+def _spelt_out(
+    text: str, words: Sequence[Word], count: Count, texts: Iterable[str]
+) -> Iterator[_Change]:
     """Where a question has one form, it gets both. A common word is an acronym only in capitals."""
     keys = [word.term.key or word.term.plain for word in words]
     for letters, (short, long) in find_acronyms(texts).items():
         whole = [w.term.key or w.term.plain for w in find_words(long, 0, len(long))]
         said = [i for i in range(len(keys)) if keys[i : i + len(whole)] == whole]
         typed = [w for w in words if w.term.plain.removesuffix("s") == letters.removesuffix("s")]
-        if said and not typed:
+        if said and not typed and count([letters]) + count([f"{letters}s"]) > 1:
             start, end = words[said[0]].start, words[said[0] + len(whole) - 1].end
             yield _Change(start, end, f"{text[start:end]} ({short})")
         elif typed and not said:
@@ -120,11 +137,11 @@ def restate(text: str, start: int, end: int, count: Count, texts: Iterable[str])
     words = find_words(text, start, end)
     if len(words) > _MOST_WORDS:
         return Restated(text[start:end], words)
-    changes = [*_spelt_out(text, words, texts), *_respelt(words, count)]
-    said, found, at = "", [], start
-    for first, last, new in sorted(changes, key=lambda change: change.start):
+    changes = [*_spelt_out(text, words, count, texts), *_respelt(words, count)]
+    said, places, at = "", list[tuple[int, int]](), start  # what was typed for each character
+    for first, last, new in [*sorted(changes, key=lambda each: each.start), _Change(end, end, "")]:
         if first >= at:
-            found += [word for word in words if at <= word.start < first]
-            found += [Word(first, last, word.term) for word in find_words(new, 0, len(new))]
+            places += [*((i, i + 1) for i in range(at, first)), *[(first, last)] * len(new)]
             said, at = said + text[at:first] + new, last
-    return Restated(said + text[at:end], found + [word for word in words if word.start >= at])
+    found = find_words(said, 0, len(said))
+    return Restated(said, [Word(places[i][0], places[j - 1][1], each) for i, j, each in found])

@@ -22,9 +22,8 @@ _HOPELESS = 0.005  # of the best sentence's chance
 
 def keep_sections(field: Field, chances: np.ndarray) -> list[Candidate]:
     """The likeliest first. A pair that the shortlist is sure of is never parted."""
-    summed = best_of_sections(field, chances)
-    rows = max(likeliest(summed, _ENOUGH, _MOST), likeliest(summed, 1.0, _FEWEST), key=len)
-    kept = [field.entries[row].candidate for row in rows if summed[row]]
+    rows = likeliest(best_of_sections(field, chances), _ENOUGH, _FEWEST, _MOST)
+    kept = [field.entries[row].candidate for row in rows]
     return _distinct([*kept, *field.shortlisted[: 2 * field.paired]])
 
 

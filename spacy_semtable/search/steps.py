@@ -1,6 +1,7 @@
 """The search's costly steps. Each runs a public model on what is still likely, best first."""
 
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from .field import LONGEST, Entry, Field
 
 _TITLE_WEIGHT = 0.5  # in closeness, beside the sentence's own vector
 _LONGEST_ROW, _WINDOW = 400, 700  # characters
+_FEWEST, _MOST = 4, 200  # sentences of one step
 
 
 class Models(NamedTuple):
@@ -20,18 +22,29 @@ class Models(NamedTuple):
 
 
 class Step(NamedTuple):
-    """It takes the likeliest until they hold `enough` of the chance, and `most` at most."""
+    """It takes the likeliest until they hold `enough` of the chance, or have used its `budget`."""
 
     name: str
     measure: Callable[[Field, Sequence[int], Models], None]
     enough: float
-    most: int
+    budget: int  # characters
+    cost: Callable[[Entry], int]
     by_section: bool = False
 
+    def take(self, field: Field, chances: np.ndarray, models: Models) -> None:
+        self.measure(field, self.choose(field, chances), models)
 
-def likeliest(chances: np.ndarray, enough: float, most: int) -> list[int]:
+    def choose(self, field: Field, chances: np.ndarray) -> list[int]:
+        chances = best_of_sections(field, chances) if self.by_section else chances
+        rows = likeliest(chances, self.enough, 2 if self.by_section else _FEWEST, _MOST)
+        spent = accumulate(self.cost(field.entries[row]) for row in rows)
+        return [row for row, total in zip(rows, spent, strict=True) if total <= self.budget]
+
+
+def likeliest(chances: np.ndarray, enough: float, fewest: int, most: int) -> list[int]:
     order = np.argsort(-chances, kind="stable")[:most]
-    return order[: 1 + np.searchsorted(chances[order].cumsum(), enough * chances.sum())].tolist()
+    count = 1 + np.searchsorted(chances[order].cumsum(), enough * chances.sum())
+    return [row for row in order[: max(fewest, int(count))].tolist() if chances[row]]
 
 
 def best_of_sections(field: Field, chances: np.ndarray) -> np.ndarray:
@@ -74,8 +87,8 @@ def _ranked(field: Field, texts: Sequence[str], ranker: Ranker) -> list[float]:
 def _window(field: Field, entry: Entry) -> list[int]:
     """The sentences around one, as far as they fit. A row's cells come with their names."""
     filled, size, taken = entry.terms.filled, 0, list[int]()
-    for i in sorted(range(len(filled)), key=lambda i: (abs(i - entry.index), i)):
-        if field.structure.kind(filled[i]) not in ("rule", "header") or i == entry.index:
+    for i in sorted(range(len(filled)), key=lambda i: (abs(i - entry.number), i)):
+        if field.structure.kind(filled[i]) not in ("rule", "header") or i == entry.number:
             size += len(own_words(field.structure, filled[i], LONGEST).text)
             if taken and size > _WINDOW:
                 break
@@ -100,8 +113,20 @@ def _rank_sentences(field: Field, rows: Sequence[int], models: Models) -> None:
     field.relevance[rows] = _ranked(field, texts, models.ranker)
 
 
+def _size(start: int, end: int, longest: int) -> int:
+    return min(end - start, longest)
+
+
+# The ranker also reads the question and the path each time, which take about 120 characters.
 STEPS = (
-    Step("meaning", _embed, 0.99, 48),
-    Step("passages", _rank_passages, 0.97, 12, by_section=True),
-    Step("sentences", _rank_sentences, 0.95, 10),
+    Step("meaning", _embed, 0.99, 9000, lambda e: 15 + _size(*e.at, 500)),
+    Step(
+        "passages",
+        _rank_passages,
+        0.97,
+        6500,
+        lambda e: 120 + _size(e.terms.filled[0][0], e.terms.filled[-1][1], _WINDOW),
+        by_section=True,
+    ),
+    Step("sentences", _rank_sentences, 0.95, 3200, lambda e: 120 + _size(*e.at, 900)),
 )

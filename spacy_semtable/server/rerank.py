@@ -6,7 +6,10 @@ from typing import Any
 from spacy.tokens import Doc
 
 from ..display.records import fact_record
+from ..support.facts import passage_chances
 from .schemas import RerankRequest
+
+_DROPPED = 0.01
 
 
 def passages_of(request: RerankRequest) -> list[dict[str, Any]]:
@@ -35,9 +38,15 @@ def _passage(
 def results_of(
     doc: Doc, passages: list[dict[str, Any]], request: RerankRequest
 ) -> list[dict[str, Any]]:
-    """Documents whose scores are equal keep their order."""
+    """A document that the search dropped scores a small part of the chance that it gave it."""
+    chances = passage_chances(doc)
     results: list[dict[str, Any]] = [
-        {"index": i, "relevance_score": max(scores, default=0.0), "facts": [], "possible": []}
+        {
+            "index": i,
+            "relevance_score": max([*scores, _DROPPED * chances.get(i, 0.0)]),
+            "facts": [],
+            "possible": [],
+        }
         for i, scores in enumerate(doc._.sentence_scores)
     ]
     if request.return_documents:

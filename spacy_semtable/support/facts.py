@@ -149,8 +149,7 @@ def _dropped(fact: Fact) -> tuple[str, float]:
     line = f"The shortlist dropped its {'section' if cut else 'passage'}"
     for section, chance in weighed.items():
         if section.holds((p, fact.sentence_index)):
-            by = "by word overlap and links to other passages"
-            return f"{line}: {by}, it has a {chance:.1%} chance of being needed.", chance
+            return f"{line}, which has a {chance:.1%} chance of being needed.", chance
     why = "repeats another or is further from the question than many others are"
     return f"{line}, which {why}.", 0.0
 
@@ -197,6 +196,12 @@ def write_facts(
 def read_keys(doc: Doc) -> frozenset[Key] | None:
     stored = _stored(doc)
     return None if stored is None else frozenset((p, i) for p, i in stored["facts"])
+
+
+def passage_chances(doc: Doc) -> dict[int, float]:
+    """By the search, for each passage that it weighed: that of its likeliest section."""
+    rows = (_stored(doc) or {}).get("chances", ())
+    return {row[0]: row[3] for row in sorted(rows, key=lambda row: row[3])}
 
 
 def threshold_of(doc: Doc) -> float | None:

@@ -24,6 +24,7 @@ def test_every_character_points_back_into_the_source(any_text, data):
     [
         ("the main- tenance", "the maintenance"), ("pro fi ts rose", "profits rose"),
         ("the fi rst o ffi ce", "the first office"), ("pre- and post-war", "pre- and post-war"),
+        ("the Wi-fi code", "the Wi-fi code"), ("sci fi films", "sci fi films"),
         ("every fi le", "every file"), ("the sta ff left", "the staff left"),
     ],
 )  # fmt: skip

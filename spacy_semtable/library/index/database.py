@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 
 from ...text.printable import printable
 
-_APPLICATION, VERSION = 0x53454D49, 2
+_APPLICATION, VERSION = 0x53454D49, 3
 # The words of `title`, `context` and `text` are stems, found as those of a question are.
 _SCHEMA = f"""
 BEGIN IMMEDIATE;

@@ -99,7 +99,9 @@ class Searcher:
         scores[np.searchsorted(ids, list(matched)).clip(max=len(ids) - 1)] += list(matched.values())
         top = np.argpartition(-scores, count)[:count] if count < len(ids) else np.arange(len(ids))
         top = top[np.lexsort((top, -scores[top]))]
-        return dict(zip(ids[top].tolist(), scores[top].astype("float64").round(3).tolist(), strict=True))
+        return dict(
+            zip(ids[top].tolist(), scores[top].astype("float64").round(3).tolist(), strict=True)
+        )
 
     def best_as_meant(
         self, db: sqlite3.Connection, question: str, count: int, allowed: Set[int] | None

@@ -53,7 +53,7 @@ class Guesses:
         )
 
     def _span(self, s: Sentence) -> Offsets | None:
-        """In a table it is a cell. Where the reader misses the kind, a lone span of it stands in."""
+        """In a table it is a cell. A lone span of the right kind stands in for a wrong one."""
         read, offer, text = self._read.get(s.start), self.offers[s.offsets], self._article.text
         own = None
         if read and read.margin > _HOPELESS and offer.fits is not False:

@@ -12,7 +12,9 @@ from .answers import GUESS_CLUES
 def gate_inputs(clues: Sequence[Sequence[float]], scores: Sequence[float]) -> Tensor:
     """From each guess's clues and the score of its sentence."""
     own = torch.tensor(scores, dtype=torch.float32)[:, None]
-    return torch.cat([torch.tensor(clues).reshape(-1, len(GUESS_CLUES)), own, own.logit(1e-4) / 4], 1)
+    return torch.cat(
+        [torch.tensor(clues).reshape(-1, len(GUESS_CLUES)), own, own.logit(1e-4) / 4], 1
+    )
 
 
 class Gate(SmallNetwork):

@@ -163,7 +163,9 @@ class ReaderModel(RoleModel):
             each.kind, each.offers = guesses.kind, guesses.offers
         inputs = RoleInputs(RoleTables(article, self.features, sentences, self.needs_frames))
         companions = list(find_companions(article, groups, field.query.index))
-        return Prepared(article, inputs, found.sections, found.copies, guesses.guesses(), companions)
+        return Prepared(
+            article, inputs, found.sections, found.copies, guesses.guesses(), companions
+        )
 
     @torch.no_grad()
     def marked(self, guesses: Mapping[Name, Guess], scores: Sequence[float]) -> dict[Name, Answer]:

@@ -55,10 +55,11 @@ def _index_behind(s: SearchedSentence) -> float:
 
 # fmt: off
 SEARCH = ScalarGroup[SearchedSentence]("search", Statement(
-    lambda v: f"Of all the sentences, the search gives it {min(0.99, v['chance']):.0%} of the chance.",
+    lambda v: f"The search gives it a {min(0.99, v['chance']):.0%} chance among all the sentences.",
     Feature("chance", "Its chance of being a fact, if any is", lambda s: s.chance),
     Feature("doubt", "The same, on a log scale", lambda s: _doubt(s.chance)),
-    Feature("near_best", "How near the best it comes", lambda s: s.chance / s.standings.best_chance),
+    Feature("near_best", "How near the best it comes",
+            lambda s: s.chance / s.standings.best_chance),
     Feature("passage_doubt", "Its passage's, on a log scale",
             lambda s: _doubt(s.standings.found.sections.get(s.line.sentence.section, 0.0))),
 ), Statement(
@@ -73,7 +74,7 @@ SEARCH = ScalarGroup[SearchedSentence]("search", Statement(
 ), Statement(
     "Another passage, or another part of its own, is more on the point.",
     Feature("behind", "How far the best is ahead",
-            lambda s: 0.0 if s.in_passage is None else (s.standings.best_passage - s.in_passage) / 5),
+            lambda s: (s.standings.best_passage - (s.in_passage or s.standings.best_passage)) / 5),
     Feature("unseen", "The ranker read its passage without it", lambda s: (
         s.in_passage is not None and not s.standings.in_window[s.line.sentence.offsets])),
     tone=AGAINST,

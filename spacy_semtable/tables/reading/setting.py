@@ -18,7 +18,9 @@ _FEW = 12  # sections, among which rarity says little
 class Setting:
     """For one question. `chances` are the search's."""
 
-    def __init__(self, keywords: Keywords, groups: Groups, chances: Mapping[Offsets, float]) -> None:
+    def __init__(
+        self, keywords: Keywords, groups: Groups, chances: Mapping[Offsets, float]
+    ) -> None:
         self.keywords, self.groups = keywords, groups
         self.length = min(1.0, max(0.0, math.log(max(1, len(keywords.scores)) / _FEW)))
         best = max(chances.values(), default=1.0)

@@ -131,6 +131,8 @@ def read_mix(data: Path, assets: Path, wheels: Path) -> tuple[list[Question], li
     folders = read_folders(data, assets, wheels)
     for held, split in enumerate(splits):
         strays = [each.text for each in split if each.type in ("qed", "clapnq", "selqa")]
-        own = {name: [f for f in every if is_held_out(f) == held] for name, every in folders.items()}
+        own = {
+            name: [f for f in every if is_held_out(f) == held] for name, every in folders.items()
+        }
         split.extend(whole_questions(own, strays or [each.text for each in split]))
     return splits

@@ -15,7 +15,10 @@ from .shelves import among_siblings, read_own, read_shelf
 
 ELSEWHERE = "elsewhere"  # the type of a question on another subject than its folder's
 _SHELVES = ("contracts", "papers", "reports")
-_NOUNS = {"nda": ["NDA", "agreement", "contract"], "report": ["report", "annual report", "accounts"]}
+_NOUNS = {
+    "nda": ["NDA", "agreement", "contract"],
+    "report": ["report", "annual report", "accounts"],
+}
 _HELD_OUT, _NAMED_FOLDERS = 7, 400  # one document in so many, and generated folders
 _WITH_SIBLINGS, _WITH_STRANGERS, _AS_KEYWORDS, _FROM_ELSEWHERE = 0.15, 0.3, 0.15, 0.07
 
@@ -89,5 +92,7 @@ def whole_questions(
                 ]
                 stray = [rng.choice(strays) for _ in own if rng.random() < _FROM_ELSEWHERE]
                 asked = [*typed, *(Asked(text, [], "") for text in stray)]
-                for each in ask_folder(folder._replace(questions=asked), f"{name}-{number}-{start}"):
+                for each in ask_folder(
+                    folder._replace(questions=asked), f"{name}-{number}-{start}"
+                ):
                     yield replace(each, type=ELSEWHERE if each.text in stray else name)

@@ -22,7 +22,10 @@ _ANSWERED = ("papers", "reports", "asked", "workplace", "packaged")
 
 
 def train_cnn(
-    model: ReaderModel, train: Sequence[PreparedQuestion], tune: Sequence[PreparedQuestion], seed: int
+    model: ReaderModel,
+    train: Sequence[PreparedQuestion],
+    tune: Sequence[PreparedQuestion],
+    seed: int,
 ) -> None:
     """From random weights. The scale of the scores and the threshold are fitted on `tune`."""
     fix_random_seed(seed)

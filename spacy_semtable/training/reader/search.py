@@ -10,9 +10,9 @@ from torch.nn.utils.rnn import pad_sequence
 
 from ..._progress import track
 from ...data.questions import Question
-from ...document.layout import lay_out
+from ...document.layout import Key, lay_out
 from ...models.reader.model import ReaderModel
-from ...search.cascade import Cascade, Weigher, take_step
+from ...search.cascade import Cascade, Weigher
 from ...search.clues import all_clues, own_clues
 from ...search.field import Field
 from ...search.steps import Models
@@ -28,16 +28,16 @@ class Searched(NamedTuple):
 
 
 def enter(model: ReaderModel, question: Question) -> Searched:
-    """Any one fact of a passage will do for that passage."""
+    """Any one fact of a passage will do for that passage, but HotpotQA wants each."""
     text, layout = lay_out(question.text, question.passages)
     field = Field(text, layout, model.lexicon, model.shortlist)
-    facts, groups = np.zeros(len(field.entries), "int64"), dict[int, int]()
+    facts, groups = np.zeros(len(field.entries), "int64"), dict[Key, int]()
     for section, candidate in field.candidates.items():
         for i, at in section.filled(candidate.terms.place).items():
-            if (section.passage, i) in (question.facts or ()):
-                if (row := field.row_of(candidate.terms, at)) is not None:
-                    group = i + 1000 * section.passage if question.by_title else section.passage
-                    facts[row] = groups.setdefault(group, len(groups) + 1)
+            wanted = (section.passage, i) in (question.facts or ())
+            if wanted and (row := field.row_of(candidate.terms, at)) is not None:
+                group = section.passage, i if question.by_title else 0
+                facts[row] = groups.setdefault(group, len(groups) + 1)
     return Searched(question.type, field, own_clues(field), facts)
 
 
@@ -65,7 +65,8 @@ def fit_weigher(weigher: Weigher, questions: Sequence[Searched]) -> None:
 
 def fit_cascade(cascade: Cascade, questions: Sequence[Searched], models: Models) -> None:
     questions = [each for each in questions if each.facts.any()]
-    for weigher, step in zip(cascade.weighers, [*cascade.steps, None], strict=True):
+    for step, weigher in cascade.stages():
         fit_weigher(weigher, questions)
-        for each in track(questions, f"Searching by {step.name}") if step else ():
-            take_step(step, each.field, weigher.chances(each.field, each.own), models)
+        for each in track(questions, f"Searching by {step.name}"):
+            step.take(each.field, weigher.chances(each.field, each.own), models)
+    fit_weigher(cascade.last, questions)

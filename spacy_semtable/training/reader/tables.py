@@ -45,7 +45,9 @@ def tables_of(
     shards = {}
     for start in range(0, len(questions), _SHARD):
         some, digest = questions[start : start + _SHARD], made_by.copy()
-        digest.update(repr([(q.text, q.passages, sorted(q.facts or ()), q.answer) for q in some]).encode())
+        digest.update(
+            repr([(q.text, q.passages, sorted(q.facts or ()), q.answer) for q in some]).encode()
+        )
         shards[folder / "tables" / f"{start}-{digest.hexdigest()[:16]}.pickle"] = some
     if missing := [path for path in shards if not path.is_file()]:
         count = min(len(missing), torch.get_num_threads(), _MOST_WORKERS)
