@@ -23,6 +23,8 @@ vars:
   weights: "training/weights"
   # For the reader workflow: public, or a folder with qa, everyday and shelves (docs/training.md)
   reader_data: "public"
+  # The most questions or documents that it takes of each set; 0 for all
+  reader_limit: 0
   # For the check workflow: a folder with train.jsonl and dev.jsonl of labelled claims. For the
   # checker workflow: one with wice-train.jsonl and summedits-train.jsonl
   claims: "assets/sample/claims"
@@ -178,12 +180,12 @@ commands:
     outputs: [corpus/reader/manifest.json]
 
   - name: search-reader
-    help: "Build the tables of each training question that has none yet"
+    help: "Train the search, and build the tables of each question that has none yet"
     no_skip: true
     script:
       - >-
         python -m spacy_semtable.training search-reader --labeller "${vars.labeller}"
-        --encoder "${vars.encoder}"
+        --encoder "${vars.encoder}" --limit ${vars.reader_limit}
     deps: [corpus/reader/manifest.json]
 
   - name: train-reader
@@ -192,7 +194,7 @@ commands:
     script:
       - >-
         python -m spacy_semtable.training train-reader "${vars.weights}"
-        --labeller "${vars.labeller}" --encoder "${vars.encoder}"
+        --labeller "${vars.labeller}" --encoder "${vars.encoder}" --limit ${vars.reader_limit}
     deps: [corpus/reader/manifest.json]
 
   - name: train-check

@@ -1,27 +1,24 @@
 """What the roles, the reader and each training set are worth: the CNN retrained without each.
 
-Run `spacy project run reader` first, for the training tables. Every variant keeps the shipped
+Run `spacy project run reader` first, for the training tables. Every variant keeps that run's
 search, so it scores the same sentences, and only its CNN is trained anew.
 """
 
 import argparse
-import copy
-import pickle
 from collections.abc import Callable
 from pathlib import Path
 
 from everyday import Result, measure, percent
 from suites import read_everyday
 
-from spacy_semtable.data.prepared import PreparedQuestion, outcomes_of, prepare_question
+from spacy_semtable.data.prepared import PreparedQuestion, outcomes_of
 from spacy_semtable.data.questions import read_questions
-from spacy_semtable.engine import Engine, Settings
 from spacy_semtable.models.reader.model import ReaderModel
 from spacy_semtable.tables.features import PLAIN_COLUMNS
 from spacy_semtable.training.mix.recipe import EVERYDAY
-from spacy_semtable.training.reader import TABLES, train_cnn
+from spacy_semtable.training.reader.network import train_cnn
+from spacy_semtable.training.reader.steps import Run
 
-TESTS = TABLES.with_name("reader-test-tables.pickle")
 _ROLES = (
     "match.same_role match.question_verb answer.asked_role alignment.predicate alignment.same_role "
     "alignment.fills conflict.other_role conflict.taken conflict.unfilled"
@@ -48,7 +45,7 @@ def without(*prefixes: str, roles: bool = True) -> Change:
 
 VARIANTS: dict[str, Change] = {
     "no-roles": without(*_ROLES, roles=False),
-    "no-reader": without("reading.", "reader."),
+    "no-reader": without("reading.", "reader.", "kind.read", "offer.fits", "offer.misfit"),
 }
 
 
@@ -58,15 +55,12 @@ def main() -> None:
     parser.add_argument("everyday", type=Path, help="a folder with the everyday sets")
     names = [*VARIANTS, *EVERYDAY]
     parser.add_argument("--variants", nargs="+", choices=names, default=names)
-    options, engine = parser.parse_args(), Engine(Settings())
-    if not TESTS.exists():
-        suites = read_everyday(options.data, options.everyday)
-        suites["hotpot"] = list(read_questions(options.data / "hotpot-dev.json"))
-        prepared = {k: [prepare_question(engine.nlp, q) for q in v] for k, v in suites.items()}
-        TESTS.write_bytes(pickle.dumps(prepared))
-    splits, tests = (pickle.loads(path.read_bytes()) for path in (TABLES, TESTS))
+    options, run = parser.parse_args(), Run()
+    suites = read_everyday(options.data, options.everyday)
+    suites["hotpot"] = list(read_questions(options.data / "hotpot-dev.json"))
+    splits, tests = run.tables(), {name: run.tables_of(each) for name, each in suites.items()}
     for variant in options.variants:
-        model, change = copy.deepcopy(engine.support._weights.loaded()), VARIANTS.get(variant)
+        model, change = run.searcher(), VARIANTS.get(variant)
         model.settings = model.settings | {"roles": variant != "no-roles"}
         train, tune = ([q for q in split if q.type != variant] for split in splits)
         train_cnn(model, *([*map(change, part)] if change else part for part in (train, tune)), 0)

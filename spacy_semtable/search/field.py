@@ -139,6 +139,8 @@ class Field:
         """For each entry, that of a heading, question or lead-in just before it, or else -1."""
         rows = np.full(len(self.entries), -1)
         for i, each in enumerate(self.entries):
-            if each.number and self.structure.leads_in(before := each.terms.filled[each.number - 1]):
+            if each.number and self.structure.leads_in(
+                before := each.terms.filled[each.number - 1]
+            ):
                 rows[i] = -1 if (row := self.row_of(each.terms, before)) is None else row
         return rows

@@ -36,7 +36,7 @@ class Step(NamedTuple):
 
     def choose(self, field: Field, chances: np.ndarray) -> list[int]:
         chances = best_of_sections(field, chances) if self.by_section else chances
-        rows = likeliest(chances, self.enough, 2 if self.by_section else _FEWEST, _MOST)
+        rows = likeliest(chances, self.enough, 1 if self.by_section else _FEWEST, _MOST)
         spent = accumulate(self.cost(field.entries[row]) for row in rows)
         return [row for row, total in zip(rows, spent, strict=True) if total <= self.budget]
 
@@ -119,7 +119,7 @@ def _size(start: int, end: int, longest: int) -> int:
 
 # The ranker also reads the question and the path each time, which take about 120 characters.
 STEPS = (
-    Step("meaning", _embed, 0.99, 9000, lambda e: 15 + _size(*e.at, 500)),
+    Step("meaning", _embed, 0.995, 9000, lambda e: 15 + _size(*e.at, 500)),
     Step(
         "passages",
         _rank_passages,
@@ -128,5 +128,5 @@ STEPS = (
         lambda e: 120 + _size(e.terms.filled[0][0], e.terms.filled[-1][1], _WINDOW),
         by_section=True,
     ),
-    Step("sentences", _rank_sentences, 0.95, 3200, lambda e: 120 + _size(*e.at, 900)),
+    Step("sentences", _rank_sentences, 0.97, 3200, lambda e: 120 + _size(*e.at, 900)),
 )

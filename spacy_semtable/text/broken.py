@@ -8,7 +8,8 @@ _OPENING = (
     r"[a-z]{2,}i|pro|bene|con|de|re|un|satis|over|brie|of(?= fi c)|in(?= fi ni| fl (?:u|at|am))"
 )
 BROKEN = re.compile(
-    r"\b(?i:(?!sci fi\b)(?<!\b(?:wi|hi|lo)[- ])(?<!\bsci[- ]))(?i:[a-z]{2,30}+(?-i:- (?!(?:and|or|to|nor)\b)[a-z]{2,})"
+    r"\b(?i:(?!sci fi\b)(?<!\b(?:wi|hi|lo)[- ])(?<!\bsci[- ]))"
+    r"(?i:[a-z]{2,30}+(?-i:- (?!(?:and|or|to|nor)\b)[a-z]{2,})"
     rf"|[a-z]{{1,30}}+ ff[il] [a-z]+|(?:{_OPENING}) f[il] [a-z]+|(?-i:f[il] [a-z]+)"
     r"|(?:e|a|o|di|su|bu) ff [a-z]+|[a-z]{1,30}+ ff\b(?!\.))"
 )

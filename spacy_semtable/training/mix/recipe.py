@@ -122,13 +122,16 @@ def varied_set(name: str, questions: Sequence[Question], seed: int = 0) -> Itera
         yield from (replace(form, type=name) for form in forms)
 
 
-def read_mix(data: Path, assets: Path, wheels: Path) -> tuple[list[Question], list[Question]]:
-    """Every training question, and those that are held out. No document is on both sides."""
+def read_mix(data: Path, assets: Path, wheels: Path, limit: int | None) -> tuple[list[Question], list[Question]]:
+    """Every training question, and those that are held out. No whole document is on both sides.
+
+    Of each set, it takes `limit` questions or folders at most.
+    """
     splits: tuple[list[Question], list[Question]] = [], []
     for name, questions in read_sets(data, assets).items():
-        for split, part in zip(splits, hold_out(questions), strict=True):
+        for split, part in zip(splits, hold_out(questions[:limit]), strict=True):
             split.extend(varied_set(name, part))
-    folders = read_folders(data, assets, wheels)
+    folders = read_folders(data, assets, wheels, limit)
     for held, split in enumerate(splits):
         strays = [each.text for each in split if each.type in ("qed", "clapnq", "selqa")]
         own = {

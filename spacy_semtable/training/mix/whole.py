@@ -4,6 +4,7 @@ import random
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from ...data.questions import Question
@@ -29,15 +30,18 @@ def _generated(path: Path) -> Iterator[Folder]:
         yield Folder(each.files, [Asked(*question) for question in own])
 
 
-def read_folders(data: Path, assets: Path, wheels: Path) -> dict[str, list[Folder]]:
+def read_folders(
+    data: Path, assets: Path, wheels: Path, limit: int | None
+) -> dict[str, list[Folder]]:
     shelves = data / "shelves"
-    return {
-        **{name: list(read_shelf(shelves / name / "train")) for name in _SHELVES},
-        "asked": list(read_own(assets / "shelves.jsonl", shelves)),
-        "workplace": list(read_own(assets / "workplace/questions.jsonl", shelves)),
-        "packaged": list(read_packaged(assets / "packaged.jsonl", wheels)),
-        "named": list(_generated(assets / "named.json")),
+    sets = {
+        **{name: read_shelf(shelves / name / "train") for name in _SHELVES},
+        "asked": read_own(assets / "shelves.jsonl", shelves),
+        "workplace": read_own(assets / "workplace/questions.jsonl", shelves),
+        "packaged": read_packaged(assets / "packaged.jsonl", wheels),
+        "named": _generated(assets / "named.json"),
     }
+    return {name: list(islice(folders, limit)) for name, folders in sets.items()}
 
 
 def _first(folder: Folder) -> str:

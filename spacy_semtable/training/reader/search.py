@@ -1,4 +1,4 @@
-"""Learns the search's weighers, each from what the steps before it found."""
+"""Learns the search: its words, its shortlist, and each weigher from what earlier steps found."""
 
 import random
 from collections.abc import Sequence
@@ -11,13 +11,19 @@ from torch.nn.utils.rnn import pad_sequence
 from ..._progress import track
 from ...data.questions import Question
 from ...document.layout import Key, lay_out
+from ...models.lexical.model import fit_shortlist
 from ...models.reader.model import ReaderModel
 from ...search.cascade import Cascade, Weigher
 from ...search.clues import all_clues, own_clues
 from ...search.field import Field
+from ...search.lexicon import Lexicon
 from ...search.steps import Models
 
 _BATCH, _EPOCHS, _NEVER = 32, 10, -1e4
+# How many questions of a set the shortlist and the cascade learn from, and of any other set.
+_FOR_SHORTLIST = {"hotpot": 4000, "2wiki": 1000}, 350
+_WHOLE = "contracts papers reports asked workplace named documents".split()
+_FOR_CASCADE = dict.fromkeys(_WHOLE, 500) | {"hotpot": 700, "packaged": 1000}, 150
 
 
 class Searched(NamedTuple):
@@ -70,3 +76,29 @@ def fit_cascade(cascade: Cascade, questions: Sequence[Searched], models: Models)
         for each in track(questions, f"Searching by {step.name}"):
             step.take(each.field, weigher.chances(each.field, each.own), models)
     fit_weigher(cascade.last, questions)
+
+
+def _sample(questions: Sequence[Question], most: dict[str, int], others: int) -> list[Question]:
+    """In their order, since those of one document share their embeddings."""
+    sets: dict[str | None, list[int]] = {}
+    for i, question in enumerate(questions):
+        # The search should follow every link, and leave it to the CNN to say when one matters.
+        if question.type != "linked":
+            sets.setdefault(question.type, []).append(i)
+    rng = random.Random(0)
+    some = (rng.sample(own, min(len(own), most.get(k or "", others))) for k, own in sets.items())
+    return [questions[i] for i in sorted(i for own in some for i in own)]
+
+
+def for_cascade(questions: Sequence[Question]) -> list[Question]:
+    return _sample([each for each in questions if each.facts], *_FOR_CASCADE)
+
+
+def fit_search(model: ReaderModel, questions: Sequence[Question], encoder: str) -> None:
+    # This recipe reads only public sets and our own, so their words may be counted.
+    model.build(Lexicon.collect((p.text for each in questions for p in each.passages), encoder))
+    some = track(_sample(questions, *_FOR_SHORTLIST), "Shortlisting")
+    laid = ((*lay_out(q.text, q.passages), q.facts or frozenset()) for q in some)
+    fit_shortlist(model.shortlist, laid, model.lexicon)
+    entered = [enter(model, each) for each in track(for_cascade(questions), "Searching by words")]
+    fit_cascade(model.cascade, entered, model.searching)

@@ -1,119 +1,96 @@
-"""The steps of the `reader` workflow that follow its data."""
+"""The steps of the `reader` workflow that follow its data. Each keeps what it has finished."""
 
 import hashlib
 import json
 import pickle
-import random
-from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import spacy
 from spacy.util import fix_random_seed
 
-from ..._progress import track
 from ..._stored import DEFAULT, replacing
 from ...data.prepared import PreparedQuestion
 from ...data.questions import Question
-from ...document.layout import lay_out
 from ...engine import find_support
-from ...models.lexical.model import fit_shortlist
 from ...models.reader.model import ReaderModel
 from ...models.weights import dump_weights
 from ...pretrained.loading import DEFAULT_ENCODER
-from ...search.lexicon import Lexicon
 from ..mix.recipe import read_mix
 from ..settings import PIPE
 from ..upstream import reader_data
 from ..upstream.manifest import MANIFEST
 from .memory import remember
 from .network import train_network
-from .search import enter, fit_cascade
+from .search import fit_search
 from .tables import tables_of
 
-FOLDER = MANIFEST.parent
-_ASSETS = Path("assets")
-# How many questions of a set the shortlist and the cascade learn from.
-_FOR_SHORTLIST, _FOR_CASCADE = {"hotpot": 4000, "2wiki": 1000}, {"hotpot": 700, "packaged": 1000}
-_OF_OTHERS, _OF_WHOLE, _OF_SHORT = 350, 500, 150
-_WHOLE = ("contracts", "papers", "reports", "asked", "workplace", "named", "documents")
+FOLDER, _ASSETS = MANIFEST.parent, Path("assets")
 
 
-def _fingerprint(*more: str) -> str:
-    """Of the data, of our own labels and of the settings."""
-    own = sorted(path for path in _ASSETS.rglob("*.*") if "downloads" not in path.parts)
-    parts = [path.read_bytes() for path in (MANIFEST, *own) if path.is_file()]
-    return hashlib.sha256(b"".join([*parts, json.dumps(more).encode()])).hexdigest()[:16]
+@dataclass(frozen=True)
+class Run:
+    """`limit` is the most questions or documents to take of each set, or 0 for all."""
 
+    labeller: str = DEFAULT
+    encoder: str = DEFAULT_ENCODER
+    limit: int = 0
 
-def read_questions() -> tuple[list[Question], list[Question]]:
-    """The training questions, and those that are held out."""
-    data = reader_data()
-    if not (path := FOLDER / f"questions-{_fingerprint()}.pickle").is_file():
-        with replacing(path) as scratch:
-            scratch.write_bytes(pickle.dumps(read_mix(data, _ASSETS, FOLDER / "wheels")))
-    return pickle.loads(path.read_bytes())
+    def _file(self, name: str, *settings: str) -> Path:
+        """Named after the data, our own labels and the settings that it depends on."""
+        reader_data()
+        own = sorted(path for path in _ASSETS.rglob("*.*") if "downloads" not in path.parts)
+        parts = [path.read_bytes() for path in (MANIFEST, *own) if path.is_file()]
+        digest = hashlib.sha256(b"".join([*parts, json.dumps(settings).encode()])).hexdigest()
+        return FOLDER / name.format(digest[:16] + f"-{self.limit}" * bool(self.limit))
 
+    def questions(self) -> tuple[list[Question], list[Question]]:
+        """The training questions, and those that are held out."""
+        if not (path := self._file("questions-{}.pickle")).is_file():
+            mix = read_mix(reader_data(), _ASSETS, FOLDER / "wheels", self.limit or None)
+            with replacing(path) as scratch:
+                scratch.write_bytes(pickle.dumps(mix))
+        return pickle.loads(path.read_bytes())
 
-def _sample(questions: Sequence[Question], most: dict[str, int], others: int) -> list[Question]:
-    """In their order, since those of one document share their embeddings."""
-    sets: dict[str | None, list[int]] = {}
-    for i, question in enumerate(questions):
-        # The search should follow every link, and leave it to the CNN to say when one matters.
-        if question.type != "linked":
-            sets.setdefault(question.type, []).append(i)
-    rng = random.Random(0)
-    some = (rng.sample(own, min(len(own), most.get(k or "", others))) for k, own in sets.items())
-    return [questions[i] for i in sorted(i for own in some for i in own)]
+    def _load(self, pretrained: Path | None) -> ReaderModel:
+        config = {"pretrained": pretrained and str(pretrained), "encoder": self.encoder}
+        (nlp := spacy.blank("en")).add_pipe(PIPE, config=config)
+        weights = find_support(nlp)._weights
+        assert isinstance(model := weights.loaded() if pretrained else weights.model, ReaderModel)
+        remember(model.public, FOLDER)
+        return model
 
-
-def for_cascade(questions: Sequence[Question]) -> list[Question]:
-    most = dict.fromkeys(_WHOLE, _OF_WHOLE) | _FOR_CASCADE
-    return _sample([each for each in questions if each.facts], most, _OF_SHORT)
-
-
-def load_reader(pretrained: Path | None, encoder: str = DEFAULT_ENCODER) -> ReaderModel:
-    config = {"pretrained": pretrained and str(pretrained), "encoder": encoder}
-    (nlp := spacy.blank("en")).add_pipe(PIPE, config=config)
-    weights = find_support(nlp)._weights
-    assert isinstance(model := weights.loaded() if pretrained else weights.model, ReaderModel)
-    remember(model.public, FOLDER)
-    return model
-
-
-def _search_weights(encoder: str) -> Path:
-    """Weights with a lexicon, a shortlist and a cascade, and a CNN that is still random."""
-    if (path := FOLDER / f"search-{_fingerprint(encoder)}.safetensors").is_file():
+    def _search_weights(self) -> Path:
+        if not (path := self._file("search-{}.safetensors", self.encoder)).is_file():
+            train, model = self.questions()[0], self._load(None)
+            fix_random_seed(0)
+            fit_search(model, train, self.encoder)
+            with replacing(path) as scratch:
+                scratch.write_bytes(dump_weights(model))
         return path
-    train, model = read_questions()[0], load_reader(None, encoder)
-    fix_random_seed(0)
-    # This recipe reads only public sets and our own, so their words may be counted.
-    model.build(Lexicon.collect((p.text for each in train for p in each.passages), encoder))
-    some = track(_sample(train, _FOR_SHORTLIST, _OF_OTHERS), "Shortlisting")
-    laid = ((*lay_out(q.text, q.passages), q.facts or frozenset()) for q in some)
-    fit_shortlist(model.shortlist, laid, model.lexicon)
-    entered = [enter(model, each) for each in track(for_cascade(train), "Searching by words")]
-    fit_cascade(model.cascade, entered, model.searching)
-    with replacing(path) as scratch:
-        scratch.write_bytes(dump_weights(model))
-    return path
+
+    def searcher(self) -> ReaderModel:
+        """Its search is trained, and its CNN is still random."""
+        return self._load(self._search_weights())
+
+    def tables_of(self, questions: list[Question]) -> list[PreparedQuestion]:
+        parts = {"labeller": self.labeller, "encoder": self.encoder}
+        return tables_of(questions, {"pretrained": str(self._search_weights()), **parts}, FOLDER)
+
+    def tables(self) -> list[list[PreparedQuestion]]:
+        return list(map(self.tables_of, self.questions()))
 
 
-def read_tables(
-    labeller: str = DEFAULT, encoder: str = DEFAULT_ENCODER
-) -> list[list[PreparedQuestion]]:
-    """Those of the training questions, and of those that are held out."""
-    config = {"pretrained": str(_search_weights(encoder)), "labeller": labeller, "encoder": encoder}
-    return [tables_of(part, config, FOLDER) for part in read_questions()]
-
-
-def search_reader(labeller: str = DEFAULT, encoder: str = DEFAULT_ENCODER) -> None:
-    train, tune = read_tables(labeller, encoder)
+def search_reader(labeller: str = DEFAULT, encoder: str = DEFAULT_ENCODER, limit: int = 0) -> None:
+    train, tune = Run(labeller, encoder, limit).tables()
     print(f"Tables for {len(train):,} training questions, and {len(tune):,} held out.")
 
 
-def train_reader(weights: Path, labeller: str = DEFAULT, encoder: str = DEFAULT_ENCODER) -> None:
-    train, tune = read_tables(labeller, encoder)
-    train_network(model := load_reader(_search_weights(encoder), encoder), train, tune)
+def train_reader(
+    weights: Path, labeller: str = DEFAULT, encoder: str = DEFAULT_ENCODER, limit: int = 0
+) -> None:
+    run = Run(labeller, encoder, limit)
+    train_network(model := run.searcher(), *run.tables())
     with replacing(path := weights / "reader.safetensors") as scratch:
         scratch.write_bytes(dump_weights(model))
     print(f"Wrote {path}")
