@@ -60,7 +60,8 @@ def main() -> None:
             for process in seconds:
                 print(json.dumps(question), file=process.stdin, flush=True)
                 seconds[process] += float(process.stdout.readline()) / len(asked)
-    print(f"{seconds[ours]:.2f} s against {seconds[theirs]:.2f} s: {seconds[ours] / seconds[theirs]:.2f}x")
+    own, other = seconds.values()
+    print(f"{own:.2f} s against {other:.2f} s: {own / other:.2f}x")
 
 
 if __name__ == "__main__":

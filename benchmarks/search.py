@@ -1,7 +1,7 @@
 """What each step of the search is worth: the cascade trained anew without it.
 
-Run `spacy project run reader` first. The figures are for its held-out questions, by the search's own
-chances, before the reader and the CNN.
+Run `spacy project run reader` first. The figures are for its held-out questions, by the search's
+own chances, before the reader and the CNN.
 """
 
 import argparse
@@ -36,11 +36,15 @@ def main() -> None:
         fit_cascade(cascade, some, model.searching)
         for types in GROUPS.values():
             best, kept = [], []
-            for _, field, _, facts in (enter(model, q) for q in held if q.facts and q.type in types):
+            for _, field, _, facts in (
+                enter(model, q) for q in held if q.facts and q.type in types
+            ):
                 chances = cascade.run(field, model.searching)
                 sections = {each.terms.section for each in keep_sections(field, chances)}
                 best.append(facts[chances.argmax()] > 0)
-                kept.append(any(field.entries[i].terms.section in sections for i in np.flatnonzero(facts)))
+                kept.append(
+                    any(field.entries[i].terms.section in sections for i in np.flatnonzero(facts))
+                )
             cells.append(f"{100 * fmean(best):.1f} / {100 * fmean(kept):.1f} of {len(best)}")
         print(f"| {left_out} | {' | '.join(cells)} |", flush=True)
 

@@ -11,6 +11,7 @@ from .blocks import Block
 Cells = Sequence[str]
 _FIGURE = re.compile(r"[(\[]?[-+−–<>~≈]?\s?[$€£¥]?\s?[(-]?\d[\d.,:/'\s-]*\)?\s?[%a-zA-Z€£]{0,3}\)?")
 _YEAR = re.compile(r"(?:19|20)\d\d(?:\s?[-/]\s?\d{2,4}|\s?\(\w\))?")
+_TERM = re.compile(rf"(?:{_YEAR.pattern}|(?:FY|[QH][1-4]) ?(?:FY)?'?\d*)[*†]*")
 _PERIOD = re.compile(r"(?i)\b(?:end(?:ed|ing)|as (?:of|at))\b[^()]*$")  # of the years beside it
 _ADDRESS = re.compile(r"\w@\w[\w-]*\.\w|://")
 _THOUSANDS = re.compile(r"\W{1,3}000s?\W?$")
@@ -80,7 +81,7 @@ def _count_titles(rows: Sequence[Cells]) -> int:
 
 def _names_columns(row: Cells, below: Sequence[Cells]) -> bool:
     """For a table whose file does not say. Two columns of words may be names and their values."""
-    named = row[0].endswith(":") and not any(map(_YEAR.fullmatch, row[2:]))
+    named = row[0].endswith(":") and not any(map(_TERM.fullmatch, row[2:]))
     if not below or named or any(map(_ADDRESS.search, row)) or max(map(len, row)) > _LONGEST_NAME:
         return False
     figures = sum(map(is_figure, row))

@@ -20,7 +20,6 @@ _UNIT = re.compile(
     r"|volts?|v|amps?|[kmg]?hz|[km]?wh|mah|db|decibels?|[kmg]bps|[kmg]ib)\b))"
 )
 _CODE = re.compile(r"\b(?:RMB|CNY|JPY|CHF|[ACN][UAZ]D|HKD|SGD|INR|[SND][EOK]K|ZAR)(?= ?\d)")
-_FOLDED = str.maketrans("ſıİ", "siI")  # which a pattern without case takes for these
 _PAID = re.compile(
     r"(?i)(?:['’]s?| of)? (?:\w+ )?(?:rent|pay|salary|wages|interest|fees|premium)\b"
 )
@@ -77,7 +76,7 @@ def _whole(text: str, start: int, end: int, sort: str) -> Figure:
 def find_figures(text: str) -> list[Figure]:
     """In text with single spaces."""
     runs: list[Figure] = []
-    coded = _CODE.sub("USD", text.translate(_FOLDED))
+    coded = _CODE.sub("USD", text)
     for quantity in find_quantities(coded):
         start, sort = quantity.start, _sort(text, quantity)
         if runs and (join := _JOIN.fullmatch(text, runs[-1].end, start)):

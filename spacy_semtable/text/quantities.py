@@ -61,6 +61,7 @@ _NUMBER = re.compile(
     rf"|(?P<words>(?:{_SPELT})\b(?:(?<=ty)[- ](?:{'|'.join(_SMALL[1:10])})\b|(?<=half) an?\b)?))"
     rf"(?P<scale>(?: (?:{'|'.join(_SCALES)})\b)*)"
 )
+_FOLDED = str.maketrans("ſıİ", "siI")  # which a pattern without case takes for these
 _UNIT = re.compile(r"(?i)[ -]?(?:(?:working|business|calendar|full) )?(%|°[CF]|per cent|[a-z]+)")
 _BOUND = re.compile(
     r"(?i)\b(?:(?P<near>about|around|approximately|roughly|nearly|almost|some)"
@@ -149,6 +150,7 @@ def _number(text: str, match: re.Match[str]) -> Quantity | None:
 
 def find_quantities(text: str) -> list[Quantity]:
     """In text with single spaces."""
+    text = text.translate(_FOLDED)
     found = list(_dates(text))
     taken = {at for each in found for at in range(each.start, each.end)}
     for match in _NUMBER.finditer(text):

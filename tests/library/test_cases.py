@@ -10,6 +10,7 @@ from spacy_semtable.engine import Engine, Settings
 from spacy_semtable.library.formats.pdf import can_read_scans
 
 FOLDERS = Path(__file__).parent / "cases"
+SAMPLE = Path(__file__).parents[2] / "assets/sample/docs"
 CASES = [json.loads(line) for line in (FOLDERS / "cases.jsonl").read_text("utf-8").splitlines()]
 FAILING = {
     "repeated-first-line": pytest.mark.xfail(
@@ -25,12 +26,17 @@ def having(key):
 
 
 def opened(name):
-    return Library(FOLDERS / name, cache=False, _engine=Engine.shared(Settings()))
+    folder = SAMPLE if name == "own-words" else FOLDERS / name
+    return Library(folder, cache=False, _engine=Engine.shared(Settings()))
 
 
 @pytest.mark.parametrize("case", having("question"))
 def test_questions(case):
-    doc = opened(case["id"]).ask(case["question"])
+    if case.get("passages"):
+        texts = [path.read_text("utf-8") for path in sorted((FOLDERS / case["id"]).iterdir())]
+        doc = Engine.shared(Settings()).ask(case["question"], texts)
+    else:
+        doc = opened(case["id"]).ask(case["question"])
     said = " ".join(fact.text for fact in doc._.supporting_facts)
     assert [each for each in case["must"] if each not in said] == [], said
     assert [each for each in case["must_not"] if each in said] == []

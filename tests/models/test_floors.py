@@ -15,7 +15,7 @@ FLOORS = {
     ("lexical", "two hops"): 0.66,
     ("lexical", "company"): 0.68,
     ("default", "two hops"): 0.66,
-    ("default", "company"): 0.58,
+    ("default", "company"): 0.68,
     ("fast", "two hops"): 0.68,
     ("fast", "company"): 0.28,
 }

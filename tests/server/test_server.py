@@ -97,6 +97,17 @@ def test_coheres_client_sends_objects_with_rank_fields(address):
     assert first.document.id == "b" and first.document.text.startswith("7\n\nMara Lind")
 
 
+def test_every_document_gets_a_score_of_its_own(client):
+    things = "bread ropes sails paint lamps oars nets buoys pumps flags charts".split()
+    documents = [f"The shop sells {thing}." for thing in things]
+    documents += ["Parking is behind the shop.", "Mara Lind issues the parking permits."]
+    body = {"query": PERMITS, "documents": documents}
+    results = client.post("/rerank", json=body).json()["results"]
+    scores = {each["relevance_score"] for each in results}
+    assert [each["index"] for each in results[:2]] == [12, 11]
+    assert min(scores) > 0 and len(scores) == len(documents)
+
+
 def test_rerank_without_a_version_and_with_nulls(client):
     """As LiteLLM posts it."""
     body = {"model": "any", "query": PERMITS, "documents": ["Rye.", "Mara issues the permits."]}

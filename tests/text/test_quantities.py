@@ -38,3 +38,8 @@ def test_agreement(claimed, given, level):
 @pytest.mark.parametrize("text", ["May I go?", "one of them", "a cat", "see [12]", "March on"])
 def test_words_that_only_look_like_quantities(text):
     assert find_quantities(text) == []
+
+
+@pytest.mark.parametrize(("text", "value"), [("ſix boats", 6), ("fıve", 5), ("2 mİllion", 2e6)])
+def test_letters_that_fold_to_plain_ones(text, value):
+    assert [each.value for each in find_quantities(text)] == [(value,)]

@@ -46,12 +46,16 @@ def finished(new_project):
 
 
 def test_the_weights_are_new_in_every_part_and_answer(finished, build, default_nlp):
-    nlp = build("semtable_support", pretrained=str(finished[0] / "training/weights/reader.safetensors"))
+    nlp = build(
+        "semtable_support", pretrained=str(finished[0] / "training/weights/reader.safetensors")
+    )
     own, shipped = (n.get_pipe("semtable_support")._weights.loaded() for n in (nlp, default_nlp))
     for part in ("shortlist", "cascade", "cnn"):
         first, other = (next(getattr(each, part).parameters()) for each in (own, shipped))
         assert first.isfinite().all() and not first.equal(other)
-    (scores,) = nlp(make_question_doc(nlp, "When is rent due?", [LEASE.format(5)]))._.sentence_scores
+    (scores,) = nlp(
+        make_question_doc(nlp, "When is rent due?", [LEASE.format(5)])
+    )._.sentence_scores
     assert 0 < min(scores) < max(scores) < 1
 
 

@@ -122,7 +122,9 @@ def varied_set(name: str, questions: Sequence[Question], seed: int = 0) -> Itera
         yield from (replace(form, type=name) for form in forms)
 
 
-def read_mix(data: Path, assets: Path, wheels: Path, limit: int | None) -> tuple[list[Question], list[Question]]:
+def read_mix(
+    data: Path, assets: Path, wheels: Path, limit: int | None
+) -> tuple[list[Question], list[Question]]:
     """Every training question, and those that are held out. No whole document is on both sides.
 
     Of each set, it takes `limit` questions or folders at most.

@@ -42,6 +42,11 @@ def test_an_upper_name_reaches_to_the_next_one(lines):
     assert lines(read_csv(text.encode()))[0] == f"header: {names}"
 
 
+def test_periods_name_columns_also_after_a_colon(lines):
+    text = "Waste from:,FY31**,FY30\nKilns,12,14\nYards,4,9"
+    assert lines(read_csv(text.encode()))[0] == "header: Waste from: | FY31** | FY30"
+
+
 def test_a_first_row_with_an_address_is_no_header(lines):
     text = "Ann,ann@example.org,Sales\nBob,bob@example.org,Stores"
     assert lines(read_csv(text.encode()))[:2] == ["header:", "row: Ann | ann@example.org | Sales"]
