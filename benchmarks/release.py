@@ -1,6 +1,7 @@
-"""CPU time for a question, beside another checkout's in the same run.
+"""CPU time for a question, beside another release's in the same run.
 
-Each checkout runs in a process of its own, on one thread, and they take turns on each question.
+PYTHON is that of an environment with the other release. Each runs in a process of its own, on one
+thread, and they take turns on each question.
 SOURCE is a folder of documents with `--questions`, or else question files.
 """
 
@@ -38,7 +39,7 @@ def read(files: list[Path], count: int) -> list[list]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("checkout", type=Path)
+    parser.add_argument("python")
     parser.add_argument("source", type=Path, nargs="+")
     parser.add_argument("--questions", type=Path, help="JSON Lines, each with a question")
     parser.add_argument("--count", type=int, default=60)
@@ -50,10 +51,10 @@ def main() -> None:
     else:
         asked = read(options.source, options.count)
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    command, env = [sys.executable, "-c", _WORKER, *folder], os.environ | {"OMP_NUM_THREADS": "1"}
+    command, env = ["-P", "-c", _WORKER, *folder], os.environ | {"OMP_NUM_THREADS": "1"}
     with (
-        subprocess.Popen(command, cwd=Path(__file__).parents[1], env=env, **pipes) as ours,
-        subprocess.Popen(command, cwd=options.checkout, env=env, **pipes) as theirs,
+        subprocess.Popen([sys.executable, *command], env=env, **pipes) as ours,
+        subprocess.Popen([options.python, *command], env=env, **pipes) as theirs,
     ):
         seconds = {ours: 0.0, theirs: 0.0}
         for question in asked:
