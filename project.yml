@@ -189,7 +189,7 @@ commands:
     deps: [corpus/reader/manifest.json]
 
   - name: train-reader
-    help: "Train the default model on those tables, from random weights"
+    help: "Fine-tune the ranker, then train the CNN on those tables from random weights"
     no_skip: true
     script:
       - >-

@@ -1,4 +1,4 @@
-"""What the roles, the reader and each training set are worth: the CNN retrained without each.
+"""What the roles, the tuned ranker and the reader are worth: the CNN retrained without each.
 
 Run `spacy project run reader` first, for the training tables. Every variant keeps that run's
 search, so it scores the same sentences, and only its CNN is trained anew.
@@ -15,7 +15,6 @@ from spacy_semtable.data.prepared import PreparedQuestion, outcomes_of
 from spacy_semtable.data.questions import read_questions
 from spacy_semtable.models.reader.model import ReaderModel
 from spacy_semtable.tables.features import PLAIN_COLUMNS
-from spacy_semtable.training.mix.recipe import EVERYDAY
 from spacy_semtable.training.reader.network import train_cnn
 from spacy_semtable.training.reader.steps import Run
 
@@ -45,6 +44,7 @@ def without(*prefixes: str, roles: bool = True) -> Change:
 
 VARIANTS: dict[str, Change] = {
     "no-roles": without(*_ROLES, roles=False),
+    "no-tuning": without("tuned."),
     "no-reader": without("reading.", "reader.", "kind.read", "offer.fits", "offer.misfit"),
 }
 
@@ -53,20 +53,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="a folder with qed.json and hotpot-dev.json")
     parser.add_argument("everyday", type=Path, help="a folder with the everyday sets")
-    names = [*VARIANTS, *EVERYDAY]
-    parser.add_argument("--variants", nargs="+", choices=names, default=names)
+    parser.add_argument("--variants", nargs="+", choices=VARIANTS, default=VARIANTS)
     options, run = parser.parse_args(), Run()
     suites = read_everyday(options.data, options.everyday)
     suites["hotpot"] = list(read_questions(options.data / "hotpot-dev.json"))
     splits, tests = run.tables(), {name: run.tables_of(each) for name, each in suites.items()}
     for variant in options.variants:
-        model, change = run.searcher(), VARIANTS.get(variant)
+        model, change = run.searcher(), VARIANTS[variant]
         model.settings = model.settings | {"roles": variant != "no-roles"}
-        train, tune = ([q for q in split if q.type != variant] for split in splits)
-        train_cnn(model, *([*map(change, part)] if change else part for part in (train, tune)), 0)
-        for name in tests if change else [variant]:
-            questions = [*map(change, tests[name])] if change else tests[name]
-            outcomes = outcomes_of(model, questions)
+        train_cnn(model, *([*map(change, part)] for part in splits), 0)
+        for name, questions in tests.items():
+            outcomes = outcomes_of(model, map(change, questions))
             found = measure([Result(outcome, None, None) for outcome in outcomes])
             found["F1"] = percent(outcome.measures()[0] for outcome in outcomes if outcome.gold)
             cells = ", ".join(

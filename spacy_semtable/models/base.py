@@ -118,7 +118,6 @@ class SupportModel(nn.Module):
     kind: str
     public: PublicModels  # given by the pipe, whose settings say where they are
     needs_frames = True
-    floor: float = 0.02  # the least score of a possible fact
 
     def __init__(self) -> None:
         super().__init__()
@@ -177,6 +176,10 @@ class SupportModel(nn.Module):
     def score(self, inputs: dict[str, Tensor]) -> Tensor:
         """Raw logits. No sentence affects another."""
         raise NotImplementedError
+
+    def floor(self, inputs: Arrays, best: float) -> float:
+        """The least score of a possible fact, for a question with those arrays and best score."""
+        return 0.02
 
     def marked(self, guesses: Mapping[Name, Guess], scores: Sequence[float]) -> dict[Name, Answer]:
         """The guesses that are likely to be right, given their sentences' scores."""

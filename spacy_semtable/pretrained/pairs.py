@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple, Self
 
@@ -13,6 +13,7 @@ from tokenizers import Encoding, Tokenizer
 from .._abandon import stop_if_abandoned
 from .._stored import pack_tensors, unpack_tensors
 from .._threads import Locked
+from .change import changed
 from .loading import advice_on_mismatch, digest, load_pretrained
 from .tree import Tree
 
@@ -87,15 +88,19 @@ class PairModel(Locked):
 
         return run
 
+    @classmethod
+    def tokenizer_of(cls, described: str) -> Tokenizer:
+        tokenizer = Tokenizer.from_str(described)
+        tokenizer.no_padding()
+        tokenizer.enable_truncation(cls._most_pieces)
+        tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is only text
+        return tokenizer
+
     def _encode(self, first: str, second: str) -> tuple[Encoding, np.ndarray]:
         with self.lock:
             if self._runtime is None:
                 model, described = self.load()
-                tokenizer = Tokenizer.from_str(described)
-                tokenizer.no_padding()
-                tokenizer.enable_truncation(self._most_pieces)
-                tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is only text
-                self._runtime = tokenizer, self._export(model)
+                self._runtime = self.tokenizer_of(described), self._export(model)
             tokenizer, run = self._runtime
         return (pieces := tokenizer.encode(first, second)), run(pieces)
 
@@ -136,6 +141,24 @@ class Ranker(PairModel):
         else:
             inner, outer = model.classifier.dense, model.classifier.out_proj
         return float(linear(outer, np.tanh(linear(inner, first)))[-1])
+
+
+class TunedRanker(Ranker):
+    """The ranker with our `change`, which is stored among a support model's weights."""
+
+    _transient, _most_pieces = ("_runtime", "_loaded"), 144
+
+    def __init__(self, ranker: Ranker, change: Mapping[str, torch.Tensor]) -> None:
+        super().__init__(ranker.name)
+        self._ranker, self.change = ranker, change
+
+    def load(self) -> tuple[Any, str]:
+        with self.lock:
+            if self._loaded is None:
+                base, tokenizer = self._ranker.load()
+                model = Tree(vars(base.config), changed(base.state_dict(), self.change))
+                self._loaded = model.half(), tokenizer
+            return self._loaded
 
 
 class Answer(NamedTuple):

@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..document.context import own_words, path_of, spell_out
+from ..document.layout import Offsets
+from ..document.structure import Structure
 from ..pretrained.embedder import Embedder
 from ..pretrained.pairs import Ranker
 from .field import LONGEST, Entry, Field
@@ -106,10 +108,14 @@ def _rank_passages(field: Field, rows: Sequence[int], models: Models) -> None:
             field.in_window[other] = field.entries[other].at in window
 
 
+def as_ranked(structure: Structure, at: Offsets) -> str:
+    return spell_out(structure, [at], LONGEST, ": ").text
+
+
 def _rank_sentences(field: Field, rows: Sequence[int], models: Models) -> None:
     """One that follows a question or a heading is ranked with that, which may be what matches."""
     rows = list(dict.fromkeys([*rows, *(lead for lead in field.leads[rows] if lead >= 0)]))
-    texts = [spell_out(field.structure, [field.entries[r].at], LONGEST, ": ").text for r in rows]
+    texts = [as_ranked(field.structure, field.entries[row].at) for row in rows]
     field.relevance[rows] = _ranked(field, texts, models.ranker)
 
 

@@ -199,8 +199,9 @@ class SupportFinder(PartedPipe):
         scores = [[0.0] * len(place.sentences) for place in places]
         explained: Mapping[str, Any] | None = None
         model, own = self._weights.loaded(), scores
-        floor = float(model.floor)
+        floor = 1.0
         if scored is not None:
+            floor = model.floor(prepared.tables.inputs, max(scored.scores))
             for sentence, score in zip(article.sentences, scored.scores, strict=True):
                 own[sentence.passage][sentence.index] = score
             scores, reasons = [list(each) for each in own], Lazy(article.rows(), scored.explain)

@@ -70,7 +70,6 @@ def test_every_format_gives_the_same_answers(formats, suffix):
         assert own.ask(unanswered)._.supporting_facts == []
 
 
-@pytest.mark.xfail(strict=True, reason='"paid leave" passes for a paraphrase of "payroll".')
 def test_a_related_word_is_no_answer(formats):
     Path("handbook.md").write_bytes(formats.HANDBOOKS["md"]())
     own = Library(["handbook.md", "docs"], cache=False, _engine=Engine.shared(Settings()))

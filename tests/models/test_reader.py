@@ -32,10 +32,7 @@ def case(default_nlp):
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_case(request, case, name):
-    if name == "scholarly-abbreviation":
-        reason = "The reader finds no answer in a citation, so the sentence scores just too little."
-        request.applymarker(pytest.mark.xfail(strict=True, reason=reason))
+def test_case(case, name):
     doc, wanted = case(name), CASES[name]
     found = " ".join(texts(doc))
     assert [each for each in wanted["must"] if each not in found] == []

@@ -9,9 +9,9 @@ from spacy_semtable.engine import find_support
 @pytest.fixture
 def load_changed(build, fast_nlp, tmp_path):
     def load(change):
-        tensors, meta = unpack_tensors("support", 2, find_support(fast_nlp)._weights.to_bytes())
+        tensors, meta = unpack_tensors("support", 3, find_support(fast_nlp)._weights.to_bytes())
         meta["features"] = change(meta["features"])
-        (path := tmp_path / "w.safetensors").write_bytes(pack_tensors("support", 2, tensors, meta))
+        (path := tmp_path / "w.safetensors").write_bytes(pack_tensors("support", 3, tensors, meta))
         return find_support(build("semtable_support", pretrained=str(path)))._weights.loaded()
 
     return load

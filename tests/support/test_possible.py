@@ -35,7 +35,7 @@ def test_three_outcomes(fast_nlp, answer, fix_scores, scores, facts, possible):
 
 
 def test_the_floor_is_the_models(fast_nlp, answer, fix_scores):
-    floor = float(find_support(fast_nlp)._weights.loaded().floor)
+    floor = find_support(fast_nlp)._weights.loaded().floor({}, 1.0)
     fix_scores({"Ask Mara": floor, "Side jobs": floor * 0.99})
     assert texts(answer(fast_nlp, QUESTION, PASSAGES)._.possible_facts) == ["Ask Mara first."]
 

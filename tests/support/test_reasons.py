@@ -49,9 +49,6 @@ def test_they_add_up_for_any_text(shipped, answer, any_text, any_passages, data)
 
 @pytest.mark.parametrize("model", ["default", "lexical"])
 def test_a_reason_names_words_and_roles(request, answer, orla, model):
-    if model == "default":
-        why = "The reader gives this match a negative weight, and its line says so."
-        request.applymarker(pytest.mark.xfail(strict=True, reason=why))
     nlp = request.getfixturevalue(f"{model}_nlp")
     passages = ["Ines Valk designed the Orla Bridge.", orla[1][1]]
     reasons = explain(answer(nlp, orla[0], passages), 0, 0).reasons

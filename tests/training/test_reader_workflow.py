@@ -50,6 +50,7 @@ def test_the_weights_are_new_in_every_part_and_answer(finished, build, default_n
         "semtable_support", pretrained=str(finished[0] / "training/weights/reader.safetensors")
     )
     own, shipped = (n.get_pipe("semtable_support")._weights.loaded() for n in (nlp, default_nlp))
+    assert own.tuned.change.keys() <= shipped.tuned.change.keys() and own.tuned.change
     for part in ("shortlist", "cascade", "cnn"):
         first, other = (next(getattr(each, part).parameters()) for each in (own, shipped))
         assert first.isfinite().all() and not first.equal(other)

@@ -1,20 +1,21 @@
 """The reader: a CNN over lexical, alignment and reading tables."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import torch
 from safetensors.torch import load_file
 from spacy.tokens import Doc
-from torch import Tensor, nn
+from torch import Tensor
 
 from ..._stored import DEFAULT, find_weights
 from ...document.groups import Groups
 from ...document.layout import Layout
 from ...document.tokens import text_of
-from ...pretrained.pairs import Answer
+from ...pretrained.change import take_change
+from ...pretrained.pairs import Answer, TunedRanker
 from ...search.cascade import Cascade
 from ...search.clues import CLUES
 from ...search.field import Field
@@ -22,7 +23,7 @@ from ...search.lexical.overlap import FEATURE_NAMES
 from ...search.lexical.shortlist import Shortlist
 from ...search.lexicon import Lexicon
 from ...search.sentences import Found
-from ...search.steps import Models
+from ...search.steps import Models, as_ranked
 from ...tables.alignment.context import AlignedSentence
 from ...tables.alignment.features import ALIGNMENT, CONFLICT, MISSING
 from ...tables.cells import RoleTables
@@ -34,8 +35,10 @@ from ...tables.reading.kinds import KIND, OFFER, OfferingSentence
 from ...tables.reading.scope import IN_SCOPE, OUT_OF_SCOPE, SCOPE, ScopedSentence
 from ...tables.reading.search import SEARCH, SearchedSentence, Standings
 from ...tables.reading.setting import SETTING, SetSentence, Setting
+from ...tables.reading.tuned import TUNED, Opinion, opinions_of, worth_reading
 from ..base import (
     AddFrames,
+    Arrays,
     GoldQuestion,
     Guess,
     Name,
@@ -49,22 +52,24 @@ from ..lexical.model import LexicalModel, fit_shortlist
 from ..role_model import RoleInputs, RoleModel
 from .answers import GUESS_CLUES, LEAST_MARGIN, Guesses
 from .companions import find_companions
-from .gate import Gate, gate_inputs
+from .gate import Gate
 from .migration import FIRST_PASS, widen
 from .reasons import plain_reasons
 from .window import choose_window, read_window
 
 _MOST_READ, _MOST_LABELLED = 6, 3
+_SUBJECT_CLUES = ("search.best_closeness", "search.best_passage")
+_FAINTEST, _OF_BEST = 0.003, 0.02  # the least score of a possible fact, and share of the best
 
 
 class _Sentence(AlignedSentence, OfferingSentence, SetSentence, SearchedSentence, ScopedSentence):
-    pass
+    opinion: Opinion
 
 
 def _shipped_parts() -> dict[str, Tensor]:
-    """The search and the gate need thousands of questions, so other readers take these."""
+    """The search and the gates need thousands of questions, so other readers take these."""
     tensors = load_file(find_weights(DEFAULT, "support"))
-    return {k: value for k, value in tensors.items() if k.startswith(("cascade.", "gate."))}
+    return {k: v for k, v in tensors.items() if k.startswith(("cascade.", "gate.", "subject."))}
 
 
 class ReaderModel(RoleModel):
@@ -72,7 +77,7 @@ class ReaderModel(RoleModel):
     features = Features(
         [*LEXICAL.tables.values(), ALIGNMENT, CONFLICT, MISSING, READING]
         + [KIND, IN_SCOPE, OUT_OF_SCOPE],
-        [*LEXICAL.groups, RELEVANCE, NO_ANSWER, SETTING, SEARCH, SCOPE, OFFER],
+        [*LEXICAL.groups, RELEVANCE, NO_ANSWER, SETTING, SEARCH, SCOPE, OFFER, TUNED],
     )
 
     _f1_weight = 3  # more would make it bolder where the answer is in doubt
@@ -92,12 +97,8 @@ class ReaderModel(RoleModel):
         earlier = names and any(name.startswith(FIRST_PASS) for name in names)
         if not (names and earlier and widen(names, tensors, self.features)):
             return names
-        tensors.update(_shipped_parts(), least=torch.tensor(SupportModel.floor))
+        tensors.update(_shipped_parts())
         return self.feature_names()
-
-    @property
-    def floor(self) -> float:  # type: ignore[override]
-        return self.least.item()
 
     def parts(self) -> dict[str, Any]:
         embedder, ranker, reader = self.public
@@ -106,8 +107,8 @@ class ReaderModel(RoleModel):
 
     def build(self, lexicon: Lexicon) -> None:
         self.lexicon, self.shortlist = lexicon, Shortlist().requires_grad_(False)
-        self.cascade, self.gate = Cascade(), Gate()
-        self.least = nn.Buffer(torch.tensor(SupportModel.floor, dtype=torch.float64))
+        self.cascade, self.gate, self.subject = Cascade(), Gate(GUESS_CLUES), Gate(_SUBJECT_CLUES)
+        self.tuned: TunedRanker | None = None  # Only the `reader` workflow trains one.
         self._build_network()
 
     def fit(self, questions: Iterable[GoldQuestion], lexicon: Lexicon) -> None:
@@ -121,13 +122,16 @@ class ReaderModel(RoleModel):
             if not part.base:
                 part.load()
         bases = {name: part.base for name, part in self.parts().items()}
-        return self.settings | bases, self.lexicon.tensors()
+        change = self.tuned.change if self.tuned else {}
+        return self.settings | bases, {**self.lexicon.tensors(), **change}
 
     def restore(self, settings: dict[str, Any], tensors: dict[str, Tensor]) -> None:
         self._restore_settings(settings)
         for name, part in self.parts().items():
             part.base = settings[name]
         self.build(Lexicon.taken_from(tensors))
+        if change := take_change(tensors):
+            self.tuned = TunedRanker(self.public.ranker, change)
 
     @property
     def searching(self) -> Models:
@@ -157,7 +161,8 @@ class ReaderModel(RoleModel):
         standings, guesses = Standings(found), Guesses(article, field, read, groups)
         setting = Setting(field.keywords, groups, standings.chances)
         sentences = _Sentence.of(article, found.context(self.searching.embedder))
-        for each in sentences:
+        for each, opinion in zip(sentences, self._opinions(standings), strict=True):
+            each.opinion = opinion
             each.findings, each.setting, each.roles = findings, setting, self.needs_frames
             each.standings, each.scope = standings, field.scope
             each.kind, each.offers = guesses.kind, guesses.offers
@@ -167,9 +172,27 @@ class ReaderModel(RoleModel):
             article, inputs, found.sections, found.copies, guesses.guesses(), companions
         )
 
-    @torch.no_grad()
+    def _opinions(self, standings: Standings) -> list[Opinion]:
+        field, places = standings.field, [s.offsets for s in standings.found.article.sentences]
+        chances = np.array([standings.chances.get(at, 0.0) for at in places], "float32")
+        if not self.tuned or not (rows := worth_reading(chances, standings.best_closeness)):
+            return opinions_of(chances, [], [])
+        texts = [as_ranked(field.structure, places[row]) for row in rows]
+        return opinions_of(chances, rows, self.tuned.rank(field.question, texts))
+
+    def subject_clues(self, inputs: Arrays) -> list[float]:
+        """Every sentence has the same. Where the encoder did not run, the subject is clear."""
+        names = list(self.features.scalar_names())
+        closeness, passage = (inputs["scalars"][0, names.index(name)] for name in _SUBJECT_CLUES)
+        return [3 * (closeness or 0.5), passage]
+
+    def floor(self, inputs: Arrays, best: float) -> float:
+        """None reaches it if the question is on another subject."""
+        (odds,) = self.subject.odds([self.subject_clues(inputs)], [best])
+        return max(_FAINTEST, _OF_BEST * best) if odds >= self.subject.least else math.inf
+
     def marked(self, guesses: Mapping[Name, Guess], scores: Sequence[float]) -> dict[Name, Answer]:
-        odds = self.gate(gate_inputs([each.clues for each in guesses.values()], scores)).tolist()
+        odds = self.gate.odds([each.clues for each in guesses.values()], scores)
         return {
             key: Answer(guess.start, guess.end, own)
             for (key, guess), own in zip(guesses.items(), odds, strict=True)

@@ -3,10 +3,10 @@
 from dataclasses import asdict
 from typing import Any
 
-import torch
 from thinc.api import get_torch_default_device
 
 from ..._stored import pack_tensors, unpack_tensors
+from ...pretrained.change import change_of, changed, take_change
 from ...pretrained.loading import advice_on_mismatch, base_digest, digest, load_base
 from ...pretrained.pieces import Pieces
 from ...pretrained.tree import Tree
@@ -30,15 +30,10 @@ def dump_whole(network: Network) -> bytes:
 
 
 def dump_change(network: Network, encoder: str) -> bytes:
-    """The head in float16, and what training changed in the base, with one scale for each row."""
+    """The head in float16, and what training changed in the base."""
     base = load_base(encoder)[0].state_dict()
     tensors = {f"head.{name}": value.half() for name, value in network.head.state_dict().items()}
-    for name, value in network.bert.state_dict().items():
-        change = value - base[name]
-        if change.any():
-            scale = change.abs().amax(-1, keepdim=True).clamp(min=1e-12) / 127
-            tensors[f"change.{name}"] = (change / scale).round().to(torch.int8)
-            tensors[f"scale.{name}"] = scale
+    tensors |= change_of(network.bert.state_dict(), base)
     meta = _described(network) | {"base": {"name": encoder, "sha256": digest(base)}}
     return pack_tensors(_FORMAT, _VERSION, tensors, meta)
 
@@ -56,10 +51,8 @@ def load_into(network: Network, data: bytes, encoder: str | None = None) -> Netw
                 f"{advice_on_mismatch(encoder, meta['base']['name'])}, or train with "
                 "pretrained = null."
             )
-        for name, value in base.items():
-            if (change := tensors.pop(f"change.{name}", None)) is not None:
-                value = value + change * tensors.pop(f"scale.{name}")
-            tensors[f"bert.{name}"] = value
+        tuned = changed(base, take_change(tensors))
+        tensors |= {f"bert.{name}": value for name, value in tuned.items()}
     else:
         own = {name[5:]: value for name, value in tensors.items() if name.startswith("bert.")}
         bert = Tree(meta["config"], own)

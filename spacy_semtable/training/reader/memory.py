@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ...models.base import PublicModels
+from ...pretrained.pairs import TunedRanker
 
 
 def remembered(function: Callable[..., Any], path: Path) -> Callable[..., Any]:
@@ -40,3 +41,9 @@ def remember(public: PublicModels, folder: Path) -> None:
         model.load()
         path = folder / f"{model.setting}-{model.base['sha256'][:12]}.db"
         setattr(model, method, remembered(getattr(model, method), path))
+
+
+def remember_tuned(ranker: TunedRanker, source: Path) -> None:
+    """`source` is the file of its change."""
+    path = source.with_name(f"tuned-{hashlib.sha256(source.read_bytes()).hexdigest()[:12]}.db")
+    ranker._rank = remembered(ranker._rank, path)  # type: ignore[method-assign]

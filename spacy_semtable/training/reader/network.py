@@ -9,13 +9,13 @@ from torch.nn import functional as F
 
 from ...data.answers import is_right_answer
 from ...data.prepared import PreparedQuestion, outcomes_of
-from ...models.reader.gate import gate_inputs
+from ...models.reader.gate import Gate
 from ...models.reader.model import ReaderModel
 from ...support.calibration import calibrate
 from ..mix.whole import ELSEWHERE
 
 _EPOCHS, _RATE = 7, 0.004
-_SILENT = 0.93  # of the questions on other subjects, which get no possible fact
+_SILENT = 0.96  # of the questions on other subjects, which get no possible fact
 _RIGHT = 0.87  # of the marked answers
 # The sets of whole real documents, whose labels have each short answer.
 _ANSWERED = ("papers", "reports", "asked", "workplace", "packaged")
@@ -36,41 +36,51 @@ def train_cnn(
     calibrate(model, outcomes_of(model, tune))
 
 
-def fit_floor(model: ReaderModel, tune: Sequence[PreparedQuestion]) -> None:
-    strays = outcomes_of(model, (each for each in tune if each.type == ELSEWHERE))
-    if best := [max(each.scores.values(), default=0.0) for each in strays]:
-        model.least.fill_(min(float(np.quantile(best, _SILENT)), model.threshold.item() / 2))
+def _fit(gate: Gate, rows: Sequence[tuple[Sequence[float], float, bool]]) -> None:
+    """From clues, a score and the truth."""
+    clues, scores, truths = zip(*rows, strict=True)
+    inputs, wanted = gate.inputs(clues, scores), torch.tensor(truths).float()
+
+    def loss() -> torch.Tensor:
+        some = torch.randint(len(wanted), (256,))
+        return F.binary_cross_entropy_with_logits(gate(inputs[some]).cpu(), wanted[some])
+
+    gate.fit(loss, 1500)
+
+
+def fit_subject(model: ReaderModel, questions: Sequence[PreparedQuestion]) -> None:
+    """It tells questions on other subjects from those that have an answer."""
+    known = [each for each in questions if each.names and (each.gold or each.type == ELSEWHERE)]
+    rows = [
+        (model.subject_clues(each.arrays.inputs), max(outcome.scores.values()), bool(each.gold))
+        for each, outcome in zip(known, outcomes_of(model, known), strict=True)
+    ]
+    strays = [row for row in rows if not row[2]]
+    _fit(model.subject, rows + 9 * strays)
+    odds = model.subject.odds([row[0] for row in strays], [row[1] for row in strays])
+    model.subject.least.fill_(float(np.quantile(odds, _SILENT)) if odds else 0.0)
 
 
 def fit_gate(
     model: ReaderModel, train: Sequence[PreparedQuestion], tune: Sequence[PreparedQuestion]
 ) -> None:
     """It learns from the guesses of sentences that are facts, or nearly."""
-    clues, scores, truths = [], [], []
-    known = [each for each in train if each.answer is not None]
+    rows, known = [], [each for each in train if each.answer is not None]
     for question, outcome in zip(known, outcomes_of(model, known), strict=True):
         for name, (guess, text) in question.guesses.items():
-            if outcome.scores[name] > model.threshold.item() / 2:
-                for _ in range(4 if question.type in _ANSWERED else 1):
-                    clues.append(guess.clues)
-                    scores.append(outcome.scores[name])
-                    truths.append(float(is_right_answer(text, question.answer or "")))
-    if not truths:
+            if (score := outcome.scores[name]) > model.threshold.item() / 2:
+                right = is_right_answer(text, question.answer or "")
+                rows += [(guess.clues, score, right)] * (4 if question.type in _ANSWERED else 1)
+    if not rows:
         return
-    inputs, wanted = gate_inputs(clues, scores), torch.tensor(truths)
-
-    def loss() -> torch.Tensor:
-        some = torch.randint(len(wanted), (256,))
-        return F.binary_cross_entropy_with_logits(model.gate(inputs[some]).cpu(), wanted[some])
-
-    model.gate.fit(loss, 1500)
+    _fit(model.gate, rows)
     held = [each for each in tune if each.type in _ANSWERED and each.answer is not None]
     pairs = list(zip(held, outcomes_of(model, held), strict=True))
     for least in np.arange(0, 3, 0.1):
         model.gate.least.fill_(least)
         found = ((q.found_answer(model, outcome), q.answer or "") for q, outcome in pairs)
-        right = [is_right_answer(*pair) for pair in found if pair[0]]  # type: ignore[arg-type]
-        if sum(right) >= _RIGHT * len(right):
+        rights = [is_right_answer(*pair) for pair in found if pair[0]]  # type: ignore[arg-type]
+        if sum(rights) >= _RIGHT * len(rights):
             break
 
 
@@ -78,5 +88,5 @@ def train_network(
     model: ReaderModel, train: Sequence[PreparedQuestion], tune: Sequence[PreparedQuestion]
 ) -> None:
     train_cnn(model, train, tune, 0)
-    fit_floor(model, tune)
+    fit_subject(model, [*train, *tune])
     fit_gate(model, train, tune)

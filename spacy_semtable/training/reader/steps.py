@@ -4,11 +4,13 @@ import hashlib
 import json
 import pickle
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import spacy
 from spacy.util import fix_random_seed
 
+from ..._progress import track
 from ..._stored import DEFAULT, replacing
 from ...data.prepared import PreparedQuestion
 from ...data.questions import Question
@@ -16,14 +18,16 @@ from ...engine import find_support
 from ...models.reader.model import ReaderModel
 from ...models.weights import dump_weights
 from ...pretrained.loading import DEFAULT_ENCODER
+from ...pretrained.pairs import TunedRanker
 from ..mix.recipe import read_mix
 from ..settings import PIPE
 from ..upstream import reader_data
 from ..upstream.manifest import MANIFEST
-from .memory import remember
+from .memory import remember, remember_tuned
 from .network import train_network
 from .search import fit_search
 from .tables import tables_of
+from .tuning import choice_of, tune_ranker, write_opinions
 
 FOLDER, _ASSETS = MANIFEST.parent, Path("assets")
 
@@ -73,16 +77,47 @@ class Run:
         """Its search is trained, and its CNN is still random."""
         return self._load(self._search_weights())
 
-    def tables_of(self, questions: list[Question]) -> list[PreparedQuestion]:
+    def searched(self, questions: list[Question]) -> list[PreparedQuestion]:
+        """Their tables, without the tuned ranker's scalars."""
         parts = {"labeller": self.labeller, "encoder": self.encoder}
         return tables_of(questions, {"pretrained": str(self._search_weights()), **parts}, FOLDER)
 
-    def tables(self) -> list[list[PreparedQuestion]]:
-        return list(map(self.tables_of, self.questions()))
+    @cached_property
+    def _tuning(self) -> tuple[TunedRanker, list[list[float]]]:
+        ranker = self.searcher().public.ranker
+        if not (path := self._file("tuning-{}.pickle", self.encoder)).is_file():
+            train = self.questions()[0]
+            choices = list(map(choice_of, train, self.searched(train)))
+            fix_random_seed(0)
+            with replacing(path) as scratch:
+                scratch.write_bytes(pickle.dumps(tune_ranker(ranker, choices)))
+        change, before = pickle.loads(path.read_bytes())
+        remember_tuned(tuned := TunedRanker(ranker, change), path)
+        return tuned, before
+
+    def tuned(self) -> ReaderModel:
+        """Its search and its ranker are trained, and its CNN is still random."""
+        model = self.searcher()
+        model.tuned = self._tuning[0]
+        return model
+
+    def tables_of(self, questions: list[Question]) -> list[PreparedQuestion]:
+        """For questions that the ranker was not tuned on."""
+        ranker, found = self._tuning[0], self.searched(questions)
+        for question, own in track(list(zip(questions, found, strict=True)), "Ranking"):
+            write_opinions(own, ranker.rank(question.text, choice_of(question, own).texts))
+        return found
+
+    def tables(self) -> tuple[list[PreparedQuestion], list[PreparedQuestion]]:
+        (train, held), before = self.questions(), self._tuning[1]
+        for own, logits in zip(found := self.searched(train), before, strict=True):
+            write_opinions(own, logits)
+        return found, self.tables_of(held)
 
 
 def search_reader(labeller: str = DEFAULT, encoder: str = DEFAULT_ENCODER, limit: int = 0) -> None:
-    train, tune = Run(labeller, encoder, limit).tables()
+    run = Run(labeller, encoder, limit)
+    train, tune = map(run.searched, run.questions())
     print(f"Tables for {len(train):,} training questions, and {len(tune):,} held out.")
 
 
@@ -90,7 +125,7 @@ def train_reader(
     weights: Path, labeller: str = DEFAULT, encoder: str = DEFAULT_ENCODER, limit: int = 0
 ) -> None:
     run = Run(labeller, encoder, limit)
-    train_network(model := run.searcher(), *run.tables())
+    train_network(model := run.tuned(), *run.tables())
     with replacing(path := weights / "reader.safetensors") as scratch:
         scratch.write_bytes(dump_weights(model))
     print(f"Wrote {path}")
