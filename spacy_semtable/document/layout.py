@@ -16,7 +16,7 @@ from .._stored import check_version
 from ..text import limits
 from ..text.sentences import trimmed
 from .blocks import Placed
-from .parsing import split_sentences
+from .parsing import Offsets, split_sentences
 from .passages import Passage, read_passages, read_question, read_statements
 from .titles import label_of
 from .tokens import length_of, tokenise
@@ -26,7 +26,6 @@ CLAIMS_KEY, CLAIMS_VERSION = "semtable.claims", 1
 _GAP = "\n\n"
 _BLANK_LINE = re.compile(r"(?>\r\n?|\n)[^\S\r\n]*[\r\n]")
 
-Offsets = tuple[int, int]
 Key = tuple[int, int]  # (passage index, sentence index)
 
 

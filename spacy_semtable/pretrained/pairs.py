@@ -24,7 +24,7 @@ _LONGEST_ANSWER = 40  # pieces
 class PairModel(Locked):
     """Loads when first needed. `base` names the model that a network was trained with."""
 
-    _transient = ("_runtime",)
+    _transient: tuple[str, ...] = ("_runtime",)
     setting: str
     _model_class: str
     _most_pieces: int

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from operator import index
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from spacy.tokens import Doc, Span
 
@@ -27,6 +28,8 @@ from ..pretrained.pairs import Answer
 
 _KEY, _VERSION = "semtable.support", 3
 _LEAST_CHANCE = 1e-6
+# By the passage's start. Without it, each fact of a long passage would find its blocks anew.
+_STRUCTURES: WeakKeyDictionary[Doc, dict[int, Structure]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -94,9 +97,12 @@ class Fact:
     @cached_property
     def headings(self) -> tuple[str, ...]:
         """The headings above it, outermost first."""
-        place, text = self._place, text_of(self.span.doc)
-        at = place.sentences[self.sentence_index]
-        return Structure(text, [place]).headings(at) if self.text else tuple(place.headings or ())
+        place, doc = self._place, self.span.doc
+        if not self.text:
+            return tuple(place.headings or ())
+        known = _STRUCTURES.setdefault(doc, {})
+        structure = known.setdefault(place.start, Structure(text_of(doc), [place]))
+        return structure.headings(place.sentences[self.sentence_index])
 
     @property
     def bias(self) -> float:

@@ -31,7 +31,9 @@ from transformers import (
 from spacy_semtable import cli, make_claim_doc, make_question_doc
 from spacy_semtable.document.places import write_places
 from spacy_semtable.library.reading import read_file
+from spacy_semtable.pretrained.change import change_of
 from spacy_semtable.pretrained.judge import OUTCOMES
+from spacy_semtable.pretrained.pairs import TunedRanker
 from spacy_semtable.search.lexicon import Lexicon
 from spacy_semtable.srl import Frame
 from spacy_semtable.srl.network.inventory import Inventory
@@ -84,6 +86,14 @@ def train(nlp, examples, steps):
         nlp.update(examples, sgd=optimizer)
 
 
+def tune(model):
+    """Gives it a tuned ranker, and takes every question to be on the subject."""
+    base = model.public.ranker.load()[0].state_dict()
+    changed = {name: value.float() + 0.5 for name, value in base.items() if "classifier" in name}
+    model.tuned = TunedRanker(model.public.ranker, change_of(changed, base))
+    model.subject.least.fill_(-100)
+
+
 def write_labeller():
     BertModel(BertConfig(**BERT)).save_pretrained("encoder")
     BertTokenizer(vocab={piece: i for i, piece in enumerate(PIECES)}).save_pretrained("encoder")
@@ -134,6 +144,8 @@ def read(doc):
     """All that a user can read from a processed Doc, as plain values."""
     tables = [each for passage in doc._.role_tables or () for each in passage]
     answer = {} if doc._.answer is None else {"answer": doc._.answer.text}
+    if possible := doc._.possible_facts:
+        answer["possible"] = [fact.text for fact in possible]
     return answer | {
         "frames": [[frame.roleset, str(frame)] for frame in doc._.srl_frames],
         "facts": [fact.to_dict(reasons=True) for fact in doc._.supporting_facts or ()],
@@ -215,6 +227,8 @@ def main():
         gold = make_question_doc(nlp, QUESTION, PASSAGES)
         gold._.supporting_facts = [(0, 0)]
         train(nlp, [Example(make_question_doc(nlp, QUESTION, PASSAGES), gold)], 40)
+        if name == "reader":
+            tune(nlp.get_pipe("semtable_support")._weights.loaded())
         pipelines[name] = save(nlp, name)
     for folder in ("span-model", "pair-model"):
         shutil.rmtree(folder)

@@ -13,6 +13,7 @@ from ...text import limits
 
 Element = Any  # lxml's
 OLD_FORMAT = b"\xd0\xcf\x11\xe0"
+TRUE = ("1", "true")  # how XML writes it
 
 
 class Archive:

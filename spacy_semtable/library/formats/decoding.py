@@ -1,5 +1,7 @@
 """Turns the bytes of a text file into text."""
 
+import io
+
 
 def decode(data: bytes, declared: str | None = None) -> str:
     from bs4.dammit import UnicodeDammit
@@ -10,3 +12,8 @@ def decode(data: bytes, declared: str | None = None) -> str:
     if text is None or "\0" in text:
         raise ValueError("it is not text, or is UTF-16 without a byte-order mark")
     return text
+
+
+def decode_lines(data: bytes) -> str:
+    """Every line ends in a line feed alone."""
+    return io.StringIO(decode(data), None).read()

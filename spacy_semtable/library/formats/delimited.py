@@ -10,7 +10,7 @@ from itertools import islice
 from ...document.blocks import Document
 from ...text import limits
 from .budget import Budget
-from .decoding import decode
+from .decoding import decode_lines
 from .sheets import Sheet, grid_blocks
 
 _SEPARATORS = "\t;|,"  # a tie goes to the one that is less likely to be part of a text
@@ -67,7 +67,7 @@ def _separator(lines: Sequence[str]) -> str:
 def read_csv(data: bytes) -> Document:
     limits.check("it", len(data), limits.TEXT_BYTES, "bytes")
     csv.field_size_limit(max(csv.field_size_limit(), limits.TEXT_BYTES))
-    text, sheet, places, budget = io.StringIO(decode(data), None).read(), Sheet(), {}, Budget()
+    text, sheet, places, budget = decode_lines(data), Sheet(), {}, Budget()
     limits.check("it", text.count("\n"), 2 * limits.BLOCKS, "lines")
     limits.check("it", max(map(text.count, _SEPARATORS)), limits.CELLS, "cells")
     lines = io.StringIO(text).readlines()

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from functools import cache
 
 from ...document.blocks import Block, Document
-from .archive import Archive, Element, attributes, opened
+from .archive import TRUE, Archive, Element, attributes, opened
 from .budget import Budget
 from .marks import DOWN, UP, unmarked
 from .number_formats import Number, NumberFormats
 from .sheets import Sheet, sheet_blocks
 
-_ON = ("1", "true")
 _LAST_COLUMN = 16_384
 _CONTROL_CHARACTER = re.compile(r"_x00[01][0-9A-F]_")
 
@@ -27,7 +26,7 @@ def _position(reference: str) -> tuple[int, int]:
 
 
 def _has(font: Element, name: str) -> bool:
-    return (found := font.find(f"{{*}}{name}")) is not None and found.get("val", "1") in _ON
+    return (found := font.find(f"{{*}}{name}")) is not None and found.get("val", "1") in TRUE
 
 
 def _string(item: Element, struck: bool) -> str:
@@ -48,7 +47,7 @@ class _Workbook:
         self.shared = cache(lambda index, struck: _string(strings[int(index)], struck))
         styles = archive.xml(archive.part(main, "styles"))
         settings = attributes(archive.xml(main).find("{*}workbookPr"))
-        self.formats = NumberFormats(styles, settings.get("date1904") in _ON)
+        self.formats = NumberFormats(styles, settings.get("date1904") in TRUE)
         fonts = styles.findall("{*}fonts/{*}font")
         cells = styles.findall("{*}cellXfs/{*}xf") if fonts else []
         used = [fonts[int(each.get("fontId", 0))] for each in cells]
@@ -65,7 +64,7 @@ class _Workbook:
             self.uncalculated |= not value and kind == "n" and cell.find("{*}f") is not None
             return ""
         if kind == "b":
-            return "TRUE" if value in _ON else "FALSE"
+            return "TRUE" if value in TRUE else "FALSE"
         return (style, value) if kind == "n" else value.strip()
 
     def cells(self, root: Element, sheet: Sheet) -> Iterator[tuple[int, int, str | Number]]:
@@ -79,7 +78,7 @@ class _Workbook:
                     yield y, x, value
             if styles <= self.bold:
                 sheet.bold.add(y)
-            if row.get("hidden") in _ON:
+            if row.get("hidden") in TRUE:
                 sheet.hidden_rows.add(y)
 
     def sheet(self, root: Element) -> Sheet:
@@ -90,7 +89,7 @@ class _Workbook:
             if text := value if isinstance(value, str) else shown[value]:
                 sheet.rows[y][x] = text
         for each in root.findall("{*}cols/{*}col")[:_LAST_COLUMN]:
-            if each.get("hidden") in _ON:
+            if each.get("hidden") in TRUE:
                 span = range(int(each.get("min")), int(each.get("max")) + 1)
                 sheet.hidden_columns.update(span[:_LAST_COLUMN])
         last_row = max(sheet.rows, default=0)

@@ -9,8 +9,9 @@ from markdown_it import MarkdownIt
 from ...document.blocks import Block, Document
 from ...text.raised import raised
 from ...text.tidy import STRUCK
+from .decoding import decode_lines
 from .html import html_blocks
-from .plain import text_blocks, text_of
+from .plain import text_blocks
 
 _FRONT_MATTER = re.compile(r"(?ms)(---|\+\+\+) *\n(?=[\w-]+ *[:=]).*?\n\1 *$")
 _TITLE_FIELD = re.compile(r"(?m)^title *[:=](.+)")
@@ -63,7 +64,7 @@ def _take_html(lines: list[str]) -> list[Block]:
 
 def read_markdown(data: bytes) -> Document:
     """The front matter's title is the outermost heading."""
-    text, blocks = text_of(data), []
+    text, blocks = decode_lines(data), []
     if front := _FRONT_MATTER.match(text):
         text = "\n" * front[0].count("\n") + text[front.end() :]
         if title := _TITLE_FIELD.search(front[0]):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ...document.blocks import Block, Document
 from ...document.grid import cells_of, column_names
 from ...document.parsing import find_blocks
-from .decoding import decode
+from .decoding import decode_lines
 
 
 def _typed(text: str) -> Iterator[Block]:
@@ -43,9 +43,5 @@ def text_blocks(text: str) -> list[Block]:
     return blocks
 
 
-def text_of(data: bytes) -> str:
-    return decode(data).replace("\r\n", "\n").replace("\r", "\n")
-
-
 def read_plain(data: bytes) -> Document:
-    return Document(text_blocks(text_of(data)))
+    return Document(text_blocks(decode_lines(data)))

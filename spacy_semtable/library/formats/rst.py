@@ -1,6 +1,5 @@
 """Reads reStructuredText, with the directives and roles of Sphinx."""
 
-import io
 import re
 import textwrap
 from collections.abc import Iterator
@@ -12,7 +11,7 @@ from ...text import limits
 from ...text.raised import raised
 from .budget import Budget
 from .converted import list_marker
-from .decoding import decode
+from .decoding import decode_lines
 from .html import html_blocks
 from .outline import with_notes
 from .plain import text_blocks
@@ -220,7 +219,7 @@ class _Reader:
 
 def read_rst(data: bytes) -> Document:
     limits.check("it", len(data), limits.TEXT_BYTES, "bytes")
-    reader = _Reader(text := io.StringIO(decode(data), None).read())
+    reader = _Reader(text := decode_lines(data))
     try:
         return Document(with_notes(reader.parse(text, 0, 0), reader.notes))
     except RecursionError:  # docutils takes several calls for each level of indentation
