@@ -108,19 +108,24 @@ def _attend(*parts: Any) -> Any:
     return parts[0].tracer.create_proxy("call_method", "attend", parts, {})
 
 
-def add_encoder(graph: Graph, bert: Any) -> str:
+def add_encoder(graph: Graph, bert: Any, first: bool = False) -> str:
     """Add the nodes that lead from the input `embedded` to a vector for each piece."""
     trace, op = fx.Graph(), graph.op
     embedded: Any = fx.Proxy(trace.placeholder("embedded"), fx.proxy.GraphAppendingTracer(trace))
-    run_layers(_Traced(bert.base_model), embedded, _attend)
+    run_layers(_Traced(bert.base_model), embedded, _attend, first=first)
     values: dict[Any, str] = {}
     for node in trace.nodes:
-        inputs, layer = [values[each] for each in node.args], node.meta.get("layer")
+        inputs, layer = (
+            [values[x] for x in node.args if isinstance(x, fx.Node)],
+            node.meta.get("layer"),
+        )
         if node.op == "placeholder":
             value = op("Unsqueeze", "embedded", [0])
         elif node.target == "attend":
             heads = bert.config.num_attention_heads
             value = op("MultiHeadAttention", *inputs, num_heads=heads, domain=_EXTRA)
+        elif node.target is operator.getitem:
+            value = op("Slice", *inputs, [0], [1], [1])
         elif node.target is operator.add:
             value = op("Add", *inputs)
         elif isinstance(layer, nn.Linear):
@@ -133,7 +138,7 @@ def add_encoder(graph: Graph, bert: Any) -> str:
     return op("Squeeze", value, [0])
 
 
-def pieces_session(bert: Any) -> onnxruntime.InferenceSession:
-    """From `embedded` to a vector for each piece."""
+def pieces_session(bert: Any, first: bool = False) -> onnxruntime.InferenceSession:
+    """From `embedded` to a vector for each piece, or for the `first` alone."""
     graph = Graph(embedded=TensorProto.FLOAT)
-    return graph.session(add_encoder(graph, bert))
+    return graph.session(add_encoder(graph, bert, first))

@@ -20,13 +20,19 @@ def drop(x: Tensor, rate: float) -> Tensor:
     return x * (kept.to(x.dtype) * (256 / (256 - cut)))
 
 
-def run_layers(bert: Any, embedded: Tensor, attend: Attention, dropout: float = 0.0) -> Tensor:
-    """From the sum of each piece's embeddings to its vector in context."""
-    x = drop(bert.embeddings.LayerNorm(embedded), dropout)
-    for layer in bert.encoder.layer:
+def run_layers(
+    bert: Any, embedded: Tensor, attend: Attention, dropout: float = 0.0, first: bool = False
+) -> Tensor:
+    """From the sum of each piece's embeddings to its vector in context.
+
+    With `first`, only the first piece goes through the last layer, as a classifier needs.
+    """
+    x, layers = drop(bert.embeddings.LayerNorm(embedded), dropout), list(bert.encoder.layer)
+    for layer in layers:
         inner, outer = layer.attention.self, layer.attention.output
-        mixed = attend(inner.query(x), inner.key(x), inner.value(x))
-        x = outer.LayerNorm(x + drop(outer.dense(mixed), dropout))
+        own = x[:1] if first and layer is layers[-1] else x
+        mixed = attend(inner.query(own), inner.key(x), inner.value(x))
+        x = outer.LayerNorm(own + drop(outer.dense(mixed), dropout))
         x = layer.output.LayerNorm(x + drop(layer.output.dense(layer.intermediate(x)), dropout))
     return x
 

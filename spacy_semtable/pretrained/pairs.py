@@ -28,6 +28,7 @@ class PairModel(Locked):
     setting: str
     _model_class: str
     _most_pieces: int
+    _first = False  # whether it reads the first piece's vector alone
     _kinds: tuple[str, ...] = ("bert", "roberta")
 
     def __init__(self, name: str) -> None:
@@ -75,7 +76,7 @@ class PairModel(Locked):
         """From a pair's pieces to a vector for each."""
         from .export import pieces_session
 
-        session, tables = pieces_session(model), model.base_model.embeddings
+        session, tables = pieces_session(model, self._first), model.base_model.embeddings
         first = model.config.pad_token_id + 1 if model.config.model_type == "roberta" else 0
         by_piece = tables.word_embeddings.weight.detach().numpy()
         by_place = as_array(tables.position_embeddings.weight[first:])
@@ -127,6 +128,7 @@ class Ranker(PairModel):
     """A cross-encoder, which says how relevant a text is to a question."""
 
     setting, _model_class, _most_pieces = "ranker", "AutoModelForSequenceClassification", 224
+    _first = True
 
     def rank(self, question: str, texts: Sequence[str]) -> list[float]:
         """A logit for each text, from about -11 to 11."""

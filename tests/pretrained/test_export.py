@@ -22,3 +22,5 @@ def test_both_paths_agree_with_transformers(activation):
     by_piece, by_place = embedding_tables(bert)
     (exported,) = pieces_session(bert).run(None, {"embedded": by_piece[ids] + by_place[:9]})
     assert exported == pytest.approx(wanted, abs=0.15)
+    (first,) = pieces_session(bert, True).run(None, {"embedded": by_piece[ids] + by_place[:9]})
+    assert first == pytest.approx(wanted[:1], abs=0.15)
