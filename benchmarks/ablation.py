@@ -1,20 +1,22 @@
 """What the roles, the tuned ranker and the reader are worth: the CNN retrained without each.
 
-Run `spacy project run reader` first, for the training tables. Every variant keeps that run's
-search, so it scores the same sentences, and only its CNN is trained anew.
+Run `spacy project run reader` first. The figures are for its held-out questions, and for the test
+of roles. Every variant keeps that run's search, so it scores the same sentences.
 """
 
 import argparse
 from collections.abc import Callable
-from pathlib import Path
+from dataclasses import replace
 
-from everyday import Result, measure, percent
-from suites import read_everyday
+from everyday import percent
+from search import GROUPS
 
 from spacy_semtable.data.prepared import PreparedQuestion, outcomes_of
-from spacy_semtable.data.questions import read_questions
 from spacy_semtable.models.reader.model import ReaderModel
+from spacy_semtable.support.scorer import Outcome
 from spacy_semtable.tables.features import PLAIN_COLUMNS
+from spacy_semtable.training.mix.recipe import EVERYDAY
+from spacy_semtable.training.mix.roles import TESTING, swapped_roles
 from spacy_semtable.training.reader.network import train_cnn
 from spacy_semtable.training.reader.steps import Run
 
@@ -22,6 +24,7 @@ _ROLES = (
     "match.same_role match.question_verb answer.asked_role alignment.predicate alignment.same_role "
     "alignment.fills conflict.other_role conflict.taken conflict.unfilled"
 ).split()
+_GROUPS = GROUPS | {"everyday": tuple(EVERYDAY), "roles": ("other roles",)}
 Change = Callable[[PreparedQuestion], PreparedQuestion]
 
 
@@ -43,33 +46,35 @@ def without(*prefixes: str, roles: bool = True) -> Change:
 
 
 VARIANTS: dict[str, Change] = {
-    "no-roles": without(*_ROLES, roles=False),
-    "no-tuning": without("tuned."),
-    "no-reader": without("reading.", "reader.", "kind.read", "offer.fits", "offer.misfit"),
+    "nothing": without(),
+    "roles": without(*_ROLES, roles=False),
+    "tuning": without("tuned."),
+    "reader": without("reading.", "reader.", "kind.read", "offer.fits", "offer.misfit"),
 }
+
+
+def summary(outcomes: list[Outcome]) -> str:
+    known = [each for each in outcomes if each.gold]
+    best = percent(max(o.scores, key=o.scores.get, default=None) in o.gold for o in known)
+    f1 = percent(each.measures()[0] for each in known)
+    silent = percent(not each.predicted for each in outcomes if not each.gold)
+    return f"{best:.1f} / {f1:.1f} / {silent:.1f} of {len(known)} and {len(outcomes) - len(known)}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="a folder with qed.json and hotpot-dev.json")
-    parser.add_argument("everyday", type=Path, help="a folder with the everyday sets")
-    parser.add_argument("--variants", nargs="+", choices=VARIANTS, default=VARIANTS)
+    parser.add_argument("--without", nargs="+", choices=VARIANTS, default=VARIANTS)
     options, run = parser.parse_args(), Run()
-    suites = read_everyday(options.data, options.everyday)
-    suites["hotpot"] = list(read_questions(options.data / "hotpot-dev.json"))
-    splits, tests = run.tables(), {name: run.tables_of(each) for name, each in suites.items()}
-    for variant in options.variants:
+    train, held = run.tables()
+    roles = run.tables_of([replace(q, type="other roles") for q in swapped_roles(TESTING, 400)])
+    print(f"| Without | {' | '.join(f'{name}: best is right / F1 / silent' for name in _GROUPS)} |")
+    for variant in options.without:
         model, change = run.searcher(), VARIANTS[variant]
-        model.settings = model.settings | {"roles": variant != "no-roles"}
-        train_cnn(model, *([*map(change, part)] for part in splits), 0)
-        for name, questions in tests.items():
-            outcomes = outcomes_of(model, map(change, questions))
-            found = measure([Result(outcome, None, None) for outcome in outcomes])
-            found["F1"] = percent(outcome.measures()[0] for outcome in outcomes if outcome.gold)
-            cells = ", ".join(
-                f"{key} {value:.1f}" for key, value in found.items() if value == value
-            )
-            print(f"| {variant} | {name} | {cells} |", flush=True)
+        model.settings = model.settings | {"roles": variant != "roles"}
+        train_cnn(model, [*map(change, train)], [*map(change, held)], 0)
+        groups = ((q for q in held + roles if q.type in types) for types in _GROUPS.values())
+        cells = (summary(outcomes_of(model, map(change, each))) for each in groups)
+        print(f"| {variant} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":
