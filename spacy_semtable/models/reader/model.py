@@ -6,9 +6,11 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import torch
 from safetensors.torch import load_file
 from spacy.tokens import Doc
 from torch import Tensor
+from torch.nn import functional as F
 
 from ..._stored import DEFAULT, find_weights
 from ...document.groups import Groups
@@ -58,6 +60,7 @@ from .reasons import plain_reasons
 from .window import choose_window, read_window
 
 _MOST_READ, _MOST_LABELLED = 6, 3
+_OF_SEVERAL = 1.5  # what a missed fact costs more, where a question has several
 _SUBJECT_CLUES = ("search.best_closeness", "search.best_passage")
 _FAINTEST, _OF_BEST = 0.003, 0.02  # the least score of a possible fact, and share of the best
 
@@ -179,6 +182,12 @@ class ReaderModel(RoleModel):
             return opinions_of(chances, [], [])
         texts = [as_ranked(field.structure, places[row]) for row in rows]
         return opinions_of(chances, rows, self.tuned.rank(field.question, texts))
+
+    def loss(self, logits: Tensor, truths: Tensor, sizes: Tensor) -> Tensor:
+        """The threshold is high, to keep quiet in doubt. A second fact must still reach it."""
+        facts = torch.stack([each.sum() for each in truths.split(sizes.tolist())])
+        missed = F.softplus(-logits) * truths * (facts > 1).repeat_interleave(sizes)
+        return super().loss(logits, truths, sizes) + _OF_SEVERAL * missed.mean(0).sum() / len(sizes)
 
     def subject_clues(self, inputs: Arrays) -> list[float]:
         """Every sentence has the same. Where the encoder did not run, the subject is clear."""

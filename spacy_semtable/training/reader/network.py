@@ -14,7 +14,7 @@ from ...models.reader.model import ReaderModel
 from ...support.calibration import calibrate
 from ..mix.whole import ELSEWHERE
 
-_EPOCHS, _RATE = 7, 0.004
+_EPOCHS, _RATE = 8, 0.004
 _SILENT = 0.96  # of the questions on other subjects, which get no possible fact
 _RIGHT = 0.87  # of the marked answers
 # The sets of whole real documents, whose labels have each short answer.
