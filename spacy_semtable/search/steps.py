@@ -1,6 +1,7 @@
 """The search's costly steps. Each runs a public model on what is still likely, best first."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ from .field import LONGEST, Entry, Field
 
 _TITLE_WEIGHT = 0.5  # in closeness, beside the sentence's own vector
 _LONGEST_ROW, _WINDOW = 400, 700  # characters
+_BESIDE = 120  # characters of the question and the path, which the ranker reads each time
+_WORTH_A_LOOK = 0.1  # a chance, by the shortlist
 _FEWEST, _MOST = 4, 200  # sentences of one step
 
 
@@ -37,10 +40,27 @@ class Step(NamedTuple):
         self.measure(field, self.choose(field, chances), models)
 
     def choose(self, field: Field, chances: np.ndarray) -> list[int]:
+        owed = _owed(field, chances)
         chances = best_of_sections(field, chances) if self.by_section else chances
         rows = likeliest(chances, self.enough, 1 if self.by_section else _FEWEST, _MOST)
         spent = accumulate(self.cost(field.entries[row]) for row in rows)
-        return [row for row, total in zip(rows, spent, strict=True) if total <= self.budget]
+        rows = [row for row, total in zip(rows, spent, strict=True) if total <= self.budget]
+        units = field.sections if self.by_section else np.arange(len(chances))
+        return [*rows, *(row for row in owed if units[row] not in units[rows])]
+
+
+def _owed(field: Field, chances: np.ndarray) -> list[int]:
+    """What looks unlikely until it is measured, and so would never be.
+
+    That is a row that matches by its columns' names, and a passage that the best one links to.
+    """
+    entries, most = field.entries, max(each.by_words[0] for each in field.entries)
+    matching = (i for i, each in enumerate(entries) if each.by_words[0] == most)
+    groups = [[i for i in matching if field.structure.kind(entries[i].at) == "row"]]
+    for linked in field.shortlisted[:2]:
+        if linked.chance > _WORTH_A_LOOK:
+            groups.append([i for i, each in enumerate(entries) if each.candidate is linked])
+    return list(dict.fromkeys(max(own, key=chances.__getitem__) for own in groups if own))
 
 
 def likeliest(chances: np.ndarray, enough: float, fewest: int, most: int) -> list[int]:
@@ -119,20 +139,16 @@ def _rank_sentences(field: Field, rows: Sequence[int], models: Models) -> None:
     field.relevance[rows] = _ranked(field, texts, models.ranker)
 
 
-def _size(start: int, end: int, longest: int) -> int:
-    return min(end - start, longest)
+def _size(longest: int, more: int, entry: Entry) -> int:
+    return more + min(entry.at[1] - entry.at[0], longest)
 
 
-# The ranker also reads the question and the path each time, which take about 120 characters.
+def _section_size(entry: Entry) -> int:
+    return _BESIDE + min(entry.terms.filled[-1][1] - entry.terms.filled[0][0], _WINDOW)
+
+
 STEPS = (
-    Step("meaning", _embed, 0.995, 9000, lambda e: 15 + _size(*e.at, 500)),
-    Step(
-        "passages",
-        _rank_passages,
-        0.97,
-        6500,
-        lambda e: 120 + _size(e.terms.filled[0][0], e.terms.filled[-1][1], _WINDOW),
-        by_section=True,
-    ),
-    Step("sentences", _rank_sentences, 0.97, 3200, lambda e: 120 + _size(*e.at, 900)),
+    Step("meaning", _embed, 0.995, 9000, partial(_size, 500, 15)),
+    Step("passages", _rank_passages, 0.97, 6500, _section_size, by_section=True),
+    Step("sentences", _rank_sentences, 0.97, 3200, partial(_size, 900, _BESIDE)),
 )

@@ -16,9 +16,16 @@ from ..mix.whole import ELSEWHERE
 
 _EPOCHS, _RATE = 8, 0.004
 _SILENT = 0.96  # of the questions on other subjects, which get no possible fact
-_RIGHT = 0.87  # of the marked answers
+_RIGHT = 0.85  # of the marked answers
 # The sets of whole real documents, whose labels have each short answer.
 _ANSWERED = ("papers", "reports", "asked", "workplace", "packaged")
+_TIDY = ("documents", "named", "tables", "roles")  # whose short answers are as exact
+_WHOLE = (*_ANSWERED, "contracts", "named", ELSEWHERE)
+
+
+def _thinned(questions: Sequence[PreparedQuestion]) -> list[PreparedQuestion]:
+    """Up to half of a set of passages has no answer, which would teach the CNN to expect none."""
+    return [q for i, q in enumerate(questions) if q.gold or q.type in _WHOLE or i % 3 == 0]
 
 
 def train_cnn(
@@ -29,6 +36,7 @@ def train_cnn(
 ) -> None:
     """From random weights. The scale of the scores and the threshold are fitted on `tune`."""
     fix_random_seed(seed)
+    train = _thinned(train)
     model._build_network()
     model.calibration.copy_(torch.tensor([1.0, 0.0]))
     model.set_scales(each.arrays.inputs for each in train[:: 1 + len(train) // 1000])
@@ -38,6 +46,7 @@ def train_cnn(
 
 def _fit(gate: Gate, rows: Sequence[tuple[Sequence[float], float, bool]]) -> None:
     """From clues, a score and the truth."""
+    fix_random_seed(0)
     clues, scores, truths = zip(*rows, strict=True)
     inputs, wanted = gate.inputs(clues, scores), torch.tensor(truths).float()
 
@@ -65,12 +74,12 @@ def fit_gate(
     model: ReaderModel, train: Sequence[PreparedQuestion], tune: Sequence[PreparedQuestion]
 ) -> None:
     """It learns from the guesses of sentences that are facts, or nearly."""
-    rows, known = [], [each for each in train if each.answer is not None]
+    rows, known = [], [q for q in train if q.type in _ANSWERED + _TIDY and q.answer is not None]
     for question, outcome in zip(known, outcomes_of(model, known), strict=True):
         for name, (guess, text) in question.guesses.items():
             if (score := outcome.scores[name]) > model.threshold.item() / 2:
                 right = is_right_answer(text, question.answer or "")
-                rows += [(guess.clues, score, right)] * (4 if question.type in _ANSWERED else 1)
+                rows += [(guess.clues, score, right)] * (2 if question.type in _ANSWERED else 1)
     if not rows:
         return
     _fit(model.gate, rows)
