@@ -145,7 +145,7 @@ def read(doc):
     tables = [each for passage in doc._.role_tables or () for each in passage]
     answer = {} if doc._.answer is None else {"answer": doc._.answer.text}
     if possible := doc._.possible_facts:
-        answer["possible"] = [fact.text for fact in possible]
+        answer["possible"] = [fact.to_dict(reasons=True) for fact in possible]
     return answer | {
         "frames": [[frame.roleset, str(frame)] for frame in doc._.srl_frames],
         "facts": [fact.to_dict(reasons=True) for fact in doc._.supporting_facts or ()],
@@ -201,6 +201,13 @@ def write_structured(nlp):
     Path("structured.json").write_text(json.dumps(read(doc)))
 
 
+def write_possible(nlp):
+    doc = make_question_doc(nlp, QUESTION, PASSAGES)
+    doc = nlp(doc, component_cfg={"semtable_support": {"threshold": 1}})
+    DocBin(store_user_data=True, docs=[doc]).to_disk("possible.spacy")
+    Path("possible.json").write_text(json.dumps(read(doc)))
+
+
 def semtable(*arguments):
     cli._app(arguments, standalone_mode=False)
 
@@ -241,6 +248,7 @@ def main():
         folder.rename(scratch)
     write_checker()
     write_structured(pipelines["roles"])
+    write_possible(pipelines["reader"])
     docs = {name: ask(nlp) for name, nlp in pipelines.items()}
     DocBin(store_user_data=True, docs=docs.values()).to_disk("docs.spacy")
     Path("expected.json").write_text(json.dumps({name: read(doc) for name, doc in docs.items()}))

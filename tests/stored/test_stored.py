@@ -48,6 +48,12 @@ def test_a_doc_from_a_file_keeps_its_headings_and_rows():
     assert "row" in {frame.kind for frame in doc._.srl_frames}
 
 
+def test_a_doc_keeps_its_possible_facts():
+    (doc,) = DocBin().from_disk(HERE / "v5/possible.spacy").get_docs(spacy.blank("en").vocab)
+    assert read(doc) == json.loads((HERE / "v5/possible.json").read_bytes())
+    assert doc._.possible_facts and not doc._.supporting_facts
+
+
 def test_pipelines(expected, request):
     shutil.rmtree("encoder")
     assert expected.keys() >= {"srl", "roles", "paper", "allennlp"}

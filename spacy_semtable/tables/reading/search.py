@@ -21,7 +21,8 @@ class Standings:
         self.in_passage = found.measured(self.field.in_passage)
         self.best_passage = float(np.fmax.reduce(self.field.in_passage, initial=-12))
         self.in_window = found.measured(self.field.in_window)
-        self.best_closeness = float(np.fmax.reduce(self.field.closeness, initial=0))
+        # It is 0 only where the encoder did not run.
+        self.best_closeness = float(np.fmax.reduce(self.field.closeness.clip(min=0.01), initial=0))
 
 
 class SearchedSentence(SentenceContext):

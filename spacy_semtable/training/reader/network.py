@@ -20,12 +20,13 @@ _RIGHT = 0.85  # of the marked answers
 # The sets of whole real documents, whose labels have each short answer.
 _ANSWERED = ("papers", "reports", "asked", "workplace", "packaged")
 _TIDY = ("documents", "named", "tables", "roles")  # whose short answers are as exact
-_WHOLE = (*_ANSWERED, "contracts", "named", ELSEWHERE)
+# Whole documents, and pairs of which one has an answer by design.
+_BALANCED = (*_ANSWERED, "contracts", "named", ELSEWHERE, "roles")
 
 
 def _thinned(questions: Sequence[PreparedQuestion]) -> list[PreparedQuestion]:
     """Up to half of a set of passages has no answer, which would teach the CNN to expect none."""
-    return [q for i, q in enumerate(questions) if q.gold or q.type in _WHOLE or i % 3 == 0]
+    return [q for i, q in enumerate(questions) if q.gold or q.type in _BALANCED or i % 3 == 0]
 
 
 def train_cnn(
