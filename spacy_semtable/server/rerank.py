@@ -10,6 +10,7 @@ from ..support.facts import passage_chances
 from .schemas import RerankRequest
 
 _DROPPED = 0.01
+_LATER = 1e-6
 
 
 def passages_of(request: RerankRequest) -> list[dict[str, Any]]:
@@ -38,12 +39,15 @@ def _passage(
 def results_of(
     doc: Doc, passages: list[dict[str, Any]], request: RerankRequest
 ) -> list[dict[str, Any]]:
-    """A document that the search dropped scores a small part of the chance that it gave it."""
+    """A document that the search dropped scores a small part of the chance that it gave it.
+
+    Of those that it cannot tell apart, the retriever's first stays ahead.
+    """
     chances = passage_chances(doc)
     results: list[dict[str, Any]] = [
         {
             "index": i,
-            "relevance_score": max([*scores, _DROPPED * chances.get(i, 0.0)]),
+            "relevance_score": max([*scores, _DROPPED * chances.get(i, 0.0) * (1 - i * _LATER)]),
             "facts": [],
             "possible": [],
         }

@@ -23,6 +23,12 @@ GUESS_CLUES = (
 ).split()
 
 
+def is_credible(guess: Guess) -> bool:
+    """A span that the reader rejects must be a cell, or its sentence's only one of the kind."""
+    clue = dict(zip(GUESS_CLUES, guess.clues, strict=True))
+    return 8 * clue["margin"] >= LEAST_MARGIN or bool(clue["cell"] or clue["only_of_kind"])
+
+
 class Guesses:
     """`read` has the reader's span for some sentences, by where they start."""
 

@@ -52,7 +52,7 @@ from ..base import (
 )
 from ..lexical.model import LexicalModel, fit_shortlist
 from ..role_model import RoleInputs, RoleModel
-from .answers import GUESS_CLUES, LEAST_MARGIN, Guesses
+from .answers import GUESS_CLUES, LEAST_MARGIN, Guesses, is_credible
 from .companions import find_companions
 from .gate import Gate
 from .migration import FIRST_PASS, widen
@@ -201,7 +201,9 @@ class ReaderModel(RoleModel):
         return max(_FAINTEST, _OF_BEST * best) if odds >= self.subject.least else math.inf
 
     def marked(self, guesses: Mapping[Name, Guess], scores: Sequence[float]) -> dict[Name, Answer]:
-        odds = self.gate.odds([each.clues for each in guesses.values()], scores)
+        """Each is judged by the best score, since a second hop scores less and has the answer."""
+        guesses = {key: guess for key, guess in guesses.items() if is_credible(guess)}
+        odds = self.gate.odds([g.clues for g in guesses.values()], [max(scores) for _ in guesses])
         return {
             key: Answer(guess.start, guess.end, own)
             for (key, guess), own in zip(guesses.items(), odds, strict=True)

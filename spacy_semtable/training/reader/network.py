@@ -9,6 +9,7 @@ from torch.nn import functional as F
 
 from ...data.answers import is_right_answer
 from ...data.prepared import PreparedQuestion, outcomes_of
+from ...models.reader.answers import is_credible
 from ...models.reader.gate import Gate
 from ...models.reader.model import ReaderModel
 from ...support.calibration import calibrate
@@ -19,7 +20,8 @@ _SILENT = 0.96  # of the questions on other subjects, which get no possible fact
 _RIGHT = 0.85  # of the marked answers
 # The sets of whole real documents, whose labels have each short answer.
 _ANSWERED = ("papers", "reports", "asked", "workplace", "packaged")
-_TIDY = ("documents", "named", "tables", "roles")  # whose short answers are as exact
+# Others whose short answers are exact. Two hops teach that a sure fact need not hold the answer.
+_TIDY = ("documents", "named", "tables", "roles", "squad2", "hotpot", "2wiki")
 # Whole documents, and pairs of which one has an answer by design.
 _BALANCED = (*_ANSWERED, "contracts", "named", ELSEWHERE, "roles")
 
@@ -74,13 +76,14 @@ def fit_subject(model: ReaderModel, questions: Sequence[PreparedQuestion]) -> No
 def fit_gate(
     model: ReaderModel, train: Sequence[PreparedQuestion], tune: Sequence[PreparedQuestion]
 ) -> None:
-    """It learns from the guesses of sentences that are facts, or nearly."""
+    """It learns from the guesses of sentences that it takes for facts."""
     rows, known = [], [q for q in train if q.type in _ANSWERED + _TIDY and q.answer is not None]
     for question, outcome in zip(known, outcomes_of(model, known), strict=True):
         for name, (guess, text) in question.guesses.items():
-            if (score := outcome.scores[name]) > model.threshold.item() / 2:
+            if name in outcome.predicted and is_credible(guess):
+                score = max(outcome.scores[each] for each in question.guesses)
                 right = is_right_answer(text, question.answer or "")
-                rows += [(guess.clues, score, right)] * (2 if question.type in _ANSWERED else 1)
+                rows += [(guess.clues, score, right)] * (4 if question.type in _ANSWERED else 1)
     if not rows:
         return
     _fit(model.gate, rows)
