@@ -88,6 +88,8 @@ class Field:
         self.candidates |= {each.terms.section: each for each in self.shortlisted}
         self.keywords = Keywords(sections, query)
         self.scope = Scope(self.structure, self.asked, query, sections)
+        if self.paired:
+            self.scope.follow([each.terms for each in self.shortlisted[:2]])
         self.best_indexed = max((place.score or 0.0 for place in layout.passages), default=0.0)
         self._rows: dict[Hashable, int] = {}
         self.entries = self._enter(sections) if sections else []

@@ -78,6 +78,12 @@ class Scope:
         lacked = sorted(self._titled.difference(terms.title, terms.keys))
         return sum(map(self._shares.__getitem__, lacked))
 
+    def follow(self, pair: Sequence[SectionTerms]) -> None:
+        """The second hop lies in a document that the named one leads to, which counts as named."""
+        documents = [document_of(each.place) or "" for each in pair]
+        if all(documents) and (sure := max(self.named.get(each, 0) for each in documents)):
+            self.named = dict.fromkeys(documents, sure) | self.named
+
     def document(self, terms: SectionTerms) -> float:
         """How surely the question names its document. Below 0, it names another."""
         own = self.named.get(document_of(terms.place) or "", -max(self.named.values(), default=0))

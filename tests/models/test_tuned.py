@@ -56,7 +56,11 @@ def test_shares_leave_room_for_no_answer():
 
 
 def test_training_sees_the_scalars_that_a_user_gets(default_nlp, tmp_path, monkeypatch):
-    record = {"question": HIRING, "passages": [TERMS], "facts": [{"passage_index": 0, "sentence_index": 2}]}
+    record = {
+        "question": HIRING,
+        "passages": [TERMS],
+        "facts": [{"passage_index": 0, "sentence_index": 2}],
+    }
     srsly.write_jsonl(tmp_path / "q.jsonl", [record])
     (question,), model = read_questions(tmp_path / "q.jsonl"), model_of(default_nlp)
     used, tuned = prepare_question(default_nlp, question).arrays.inputs["scalars"], model.tuned

@@ -1,5 +1,7 @@
 """The shipped model, on a folder of like documents, with questions as people type them."""
 
+from pathlib import Path
+
 import pytest
 
 from spacy_semtable import Library
@@ -87,3 +89,11 @@ def test_sentences_are_embedded_once(library, monkeypatch):
     first = len(embedded)
     own.ask("When are invoices due?")
     assert len(set(embedded)) == len(embedded) > first > 3
+
+
+def test_a_named_document_may_lead_to_another():
+    sample = Path(__file__).parents[2] / "assets/sample/docs"
+    library = Library(sample, cache=False, _engine=Engine.shared(Settings()))
+    doc = library.ask("Where was the engineer who designed Skerrow Lighthouse born?")
+    assert len({fact.meta["file"] for fact in doc._.supporting_facts}) == 2
+    assert doc._.answer.text == "Annerby"
