@@ -64,32 +64,11 @@ def race(systems: dict[str, System], questions: list[Question]) -> dict[str, dic
     }
 
 
-def plot(results: dict[str, dict[str, float]], path: Path) -> None:
-    from matplotlib.figure import Figure
-
-    figure = Figure((6.4, 3.4), layout="constrained")
-    axes = figure.subplots()
-    for i, (name, found) in enumerate(results.items()):
-        point = found["ratio"], found["f1"]
-        axes.scatter(*point, s=60, color="#777777" if name == PEER else "#0b6bcb", zorder=3)
-        shift = 0, -18 if i == 3 else 10
-        axes.annotate(name, point, xytext=shift, textcoords="offset points", ha="center")
-    ticks = [1, 2, 5, 10, 20, 50, 100]
-    axes.set(xscale="log", xlim=(0.6, 120), ylim=(45, 92), ylabel="Supporting-fact F1")
-    axes.set_xticks(ticks, [f"{tick}×" for tick in ticks])
-    axes.set_xlabel("Questions a second, relative to the cross-encoder")
-    axes.set_title("HotpotQA dev, ten passages, CPU")
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.grid(alpha=0.25)
-    figure.savefig(path, dpi=130)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("questions", type=Path, nargs="+", help="files, taken in equal parts")
     parser.add_argument("--count", type=int, default=200)
     parser.add_argument("--threads", type=int, default=torch.get_num_threads())
-    parser.add_argument("--plot", type=Path, help="a PNG file to write")
     options = parser.parse_args()
     torch.set_num_threads(options.threads)
     sets = [list(read_questions(path)) for path in options.questions]
@@ -111,8 +90,6 @@ def main() -> None:
     print(f"| System, {options.threads} threads | ms a question | Times the peer's rate | F1 |")
     for name, found in results.items():
         print(f"| {name} | {found['ms']:.1f} | {found['ratio']:.1f} | {found['f1']:.1f} |")
-    if options.plot:
-        plot(results, options.plot)
 
 
 if __name__ == "__main__":
