@@ -14,7 +14,7 @@ from spacy_semtable.srl.labeller import Labeller
 
 HERE = Path(__file__).parent
 # Their readers run on the present search and answers, so only their facts must stay.
-SEARCHED_BY_HAND = ("v3", "v4")
+SEARCHED_BY_HAND = ("v2", "v3", "v4")
 ask, read, semtable = map(runpy.run_path(str(HERE / "make.py")).get, ("ask", "read", "semtable"))
 
 
