@@ -8,7 +8,7 @@ import argparse
 from collections.abc import Callable
 from dataclasses import replace
 
-from everyday import percent
+from everyday import Result, measure, percent
 from search import GROUPS
 
 from spacy_semtable.data.prepared import PreparedQuestion, outcomes_of
@@ -55,9 +55,9 @@ VARIANTS: dict[str, Change] = {
 
 def summary(outcomes: list[Outcome]) -> str:
     known = [each for each in outcomes if each.gold]
-    best = percent(max(o.scores, key=o.scores.get, default=None) in o.gold for o in known)
+    found = measure([Result(each, None, None) for each in outcomes])
+    best, silent = found["Best is right"], found["Silent without an answer"]
     f1 = percent(each.measures()[0] for each in known)
-    silent = percent(not each.predicted for each in outcomes if not each.gold)
     return f"{best:.1f} / {f1:.1f} / {silent:.1f} of {len(known)} and {len(outcomes) - len(known)}"
 
 
